@@ -1,0 +1,137 @@
+// Package endpoint builds Envoy load assignments. Start with [Build].
+package endpoint
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	corev3 "github.com/envoyproxy/go-control-plane/envoy/config/core/v3"
+	endpointv3 "github.com/envoyproxy/go-control-plane/envoy/config/endpoint/v3"
+	"google.golang.org/protobuf/types/known/wrapperspb"
+
+	"github.com/xdskit/xdskit/internal/check"
+)
+
+// Spec describes the endpoints of one cluster.
+type Spec struct {
+	Cluster string
+	// Endpoints may be in any order. List only those that should get traffic.
+	Endpoints []Endpoint
+}
+
+// Endpoint is one instance of a backend.
+type Endpoint struct {
+	// Address is an IP address. A cluster that resolves by DNS also takes a name.
+	Address string
+	Port    uint16
+	// Weight is the endpoint's share of the traffic. Zero means 1.
+	Weight   uint32
+	Locality Locality
+}
+
+// Locality says where an endpoint runs. Any part may be empty.
+type Locality struct {
+	Region, Zone, SubZone string
+}
+
+// Validate reports all that would make Envoy refuse the assignment over EDS.
+func (s Spec) Validate() error {
+	var faults check.Faults
+	faults.Add("cluster", check.Name(s.Cluster))
+	var total uint64
+	for i, e := range s.Endpoints {
+		if _, err := check.IP(e.Address); err != nil {
+			faults.Add(check.Item("endpoints", i)+".address", err)
+		} else {
+			faults.AddItem("endpoints", i, e.Validate())
+		}
+		total += uint64(max(e.Weight, 1))
+	}
+	faults.Require(total <= math.MaxUint32, "endpoints", "the weights add up to more than 4294967295; use smaller ones")
+	return faults.Err()
+}
+
+// Validate reports all that is wrong with the endpoint. It accepts a DNS name.
+func (e Endpoint) Validate() error {
+	var faults check.Faults
+	faults.Add("address", check.Address(e.Address))
+	faults.Add("port", check.Port(e.Port))
+	for _, part := range [...]string{e.Locality.Region, e.Locality.Zone, e.Locality.SubZone} {
+		if part != "" {
+			faults.Add("locality", check.Name(part))
+		}
+	}
+	return faults.Err()
+}
+
+// Build returns the load assignment of a valid spec, sorted by locality and then
+// address. An address that is listed twice counts once.
+func Build(s Spec) *endpointv3.ClusterLoadAssignment {
+	assignment := &endpointv3.ClusterLoadAssignment{ClusterName: s.Cluster}
+	for rest := distinct(s.Endpoints); len(rest) > 0; {
+		size := 1
+		for size < len(rest) && rest[size].Locality == rest[0].Locality {
+			size++
+		}
+		assignment.Endpoints = append(assignment.Endpoints, buildLocality(rest[:size]))
+		rest = rest[size:]
+	}
+	return assignment
+}
+
+func distinct(endpoints []Endpoint) []Endpoint {
+	endpoints = slices.Clone(endpoints)
+	slices.SortFunc(endpoints, func(a, b Endpoint) int {
+		if order := compareAddress(a, b); order != 0 {
+			return order
+		}
+		return cmp.Or(compareLocality(a, b), cmp.Compare(a.Weight, b.Weight))
+	})
+	endpoints = slices.CompactFunc(endpoints, func(a, b Endpoint) bool { return compareAddress(a, b) == 0 })
+	slices.SortStableFunc(endpoints, compareLocality)
+	return endpoints
+}
+
+func compareAddress(a, b Endpoint) int {
+	return cmp.Or(cmp.Compare(a.Address, b.Address), cmp.Compare(a.Port, b.Port))
+}
+
+func compareLocality(a, b Endpoint) int {
+	return cmp.Or(
+		cmp.Compare(a.Locality.Region, b.Locality.Region),
+		cmp.Compare(a.Locality.Zone, b.Locality.Zone),
+		cmp.Compare(a.Locality.SubZone, b.Locality.SubZone),
+	)
+}
+
+// buildLocality always sets the locality and its weight: gRPC clients refuse or
+// skip a group without them.
+func buildLocality(members []Endpoint) *endpointv3.LocalityLbEndpoints {
+	where := members[0].Locality
+	group := &endpointv3.LocalityLbEndpoints{
+		Locality:            &corev3.Locality{Region: where.Region, Zone: where.Zone, SubZone: where.SubZone},
+		LoadBalancingWeight: wrapperspb.UInt32(0),
+		LbEndpoints:         make([]*endpointv3.LbEndpoint, len(members)),
+	}
+	for i, member := range members {
+		group.LbEndpoints[i] = buildEndpoint(member)
+		group.LoadBalancingWeight.Value += max(member.Weight, 1)
+	}
+	return group
+}
+
+func buildEndpoint(e Endpoint) *endpointv3.LbEndpoint {
+	built := &endpointv3.LbEndpoint{
+		HostIdentifier: &endpointv3.LbEndpoint_Endpoint{Endpoint: &endpointv3.Endpoint{
+			Address: &corev3.Address{Address: &corev3.Address_SocketAddress{SocketAddress: &corev3.SocketAddress{
+				Address:       e.Address,
+				PortSpecifier: &corev3.SocketAddress_PortValue{PortValue: uint32(e.Port)},
+			}}},
+		}},
+	}
+	if e.Weight > 1 {
+		built.LoadBalancingWeight = wrapperspb.UInt32(e.Weight)
+	}
+	return built
+}

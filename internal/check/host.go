@@ -1,0 +1,105 @@
+package check
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"net/netip"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	maxHostLength  = 253
+	maxLabelLength = 63
+	maxNameLength  = 1024
+)
+
+// Hostname accepts a DNS name in any case.
+func Hostname(host string) error {
+	if !isHostname(host) {
+		return fmt.Errorf("%.80q is not a host name; use letters, digits, '-' and '.', with no port or scheme", host)
+	}
+	return nil
+}
+
+// HostPattern accepts a host name, whose first label may be "*".
+func HostPattern(host string) error {
+	if !isHostname(strings.TrimPrefix(host, "*.")) {
+		return fmt.Errorf(`%.80q is not a host name; use letters, digits, '-' and '.', with no port or scheme, and "*." only at the start`, host)
+	}
+	return nil
+}
+
+// Label accepts one label of a DNS name, as Services and namespaces are named.
+func Label(name string) error {
+	if !isLabel(name) {
+		return fmt.Errorf("%.80q is not a DNS label; use up to 63 letters, digits and '-'", name)
+	}
+	return nil
+}
+
+func isHostname(host string) bool {
+	for label := range strings.SplitSeq(host, ".") {
+		if !isLabel(label) {
+			return false
+		}
+	}
+	return len(host) <= maxHostLength
+}
+
+// Underscores are allowed because registries and container networks use them.
+func isLabel(label string) bool {
+	if label == "" || len(label) > maxLabelLength || label[0] == '-' || label[len(label)-1] == '-' {
+		return false
+	}
+	for i := range len(label) {
+		if c := label[i]; !isAlphanumeric(c) && c != '-' && c != '_' {
+			return false
+		}
+	}
+	return true
+}
+
+func isAlphanumeric(c byte) bool {
+	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
+}
+
+// IP parses an address that Envoy can connect to on any machine.
+func IP(text string) (netip.Addr, error) {
+	address, err := netip.ParseAddr(text)
+	if err != nil || address.Zone() != "" {
+		return netip.Addr{}, fmt.Errorf("%.80q is not an IP address without a zone", text)
+	}
+	return address.Unmap(), nil
+}
+
+// Address accepts an IP address, or a name to look up in DNS.
+func Address(text string) error {
+	if _, err := IP(text); err == nil {
+		return nil
+	}
+	return Hostname(strings.TrimSuffix(text, "."))
+}
+
+// Port accepts a TCP or UDP port.
+func Port[N int32 | uint16](port N) error {
+	if port < 1 || int64(port) > math.MaxUint16 {
+		return fmt.Errorf("%d is not a port; use 1 to 65535", port)
+	}
+	return nil
+}
+
+// Name accepts the name of a resource.
+func Name(name string) error {
+	switch {
+	case name == "":
+		return errors.New("must not be empty")
+	case len(name) > maxNameLength:
+		return fmt.Errorf("is longer than %d bytes", maxNameLength)
+	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
+		return fmt.Errorf("%.80q is not printable text", name)
+	}
+	return nil
+}

@@ -1,0 +1,71 @@
+package check
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	maxTokenLength = 256
+	// Envoy's limit on a header value, which it applies after escaping.
+	maxHeaderValueLength = 16384
+	maxPathLength        = 4096
+)
+
+// Token accepts a header name, a query parameter name or a method.
+func Token(name string) error {
+	valid := name != "" && len(name) <= maxTokenLength
+	for i := 0; valid && i < len(name); i++ {
+		valid = isAlphanumeric(name[i]) || strings.IndexByte("!#$%&'*+-.^_`|~", name[i]) >= 0
+	}
+	if !valid {
+		return fmt.Errorf("%.80q is not an HTTP token; use letters, digits and '-', with no space or ':'", name)
+	}
+	return nil
+}
+
+// EditableHeader accepts the name of a header that Envoy lets a route set or remove.
+func EditableHeader(name string) error {
+	if strings.EqualFold(name, "host") {
+		return errors.New("the Host header cannot be edited as a header; rewrite the hostname instead")
+	}
+	return Token(name)
+}
+
+// HeaderValue accepts the text of a header. Its errors never quote the value,
+// which may be a credential.
+func HeaderValue(value string) error {
+	isControl := func(r rune) bool { return r < ' ' && r != '\t' || r == 0x7f }
+	switch {
+	case strings.ContainsFunc(value, isControl):
+		return errors.New("holds a line break or another control character; remove it")
+	case !utf8.ValidString(value):
+		return errors.New("is not UTF-8 text")
+	case len(value)+strings.Count(value, "%") > maxHeaderValueLength:
+		return fmt.Errorf("is longer than %d bytes, counting each %% twice", maxHeaderValueLength)
+	}
+	return nil
+}
+
+// Target accepts a path, with or without a query and fragment.
+func Target(target string) error {
+	switch {
+	case !strings.HasPrefix(target, "/"):
+		return fmt.Errorf("%.80q must start with /", target)
+	case len(target) > maxPathLength:
+		return fmt.Errorf("is longer than %d bytes", maxPathLength)
+	case strings.ContainsFunc(target, func(r rune) bool { return r <= ' ' || r > '~' }):
+		return fmt.Errorf("%.80q holds a space, control or non-ASCII character; percent-encode it", target)
+	}
+	return nil
+}
+
+// URLPath accepts a path with no query or fragment.
+func URLPath(path string) error {
+	if strings.ContainsAny(path, "?#") {
+		return fmt.Errorf("%.80q must be a path alone, with no ? or #", path)
+	}
+	return Target(path)
+}

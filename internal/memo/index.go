@@ -1,0 +1,174 @@
+package memo
+
+import (
+	"iter"
+	"slices"
+)
+
+// Index collects the values that units emit, in buckets. An entry lasts until
+// its unit stops emitting it. Reading a bucket is one dependency, however many
+// entries it has, and an empty one counts too.
+type Index[B comparable, V any] struct {
+	stage   *stage
+	compare func(a, b V) int
+	buckets map[B]*bucket[B, V]
+}
+
+type bucket[B comparable, V any] struct {
+	node
+	index *Index[B, V]
+	key   B
+	// entries[:sorted] are in order. Retracted entries stay until the next tidy.
+	entries []*entry[B, V]
+	sorted  int
+	size    int
+	// announced is set while every reader already knows of a change.
+	announced bool
+	walker    *walker[B, V]
+}
+
+type entry[B comparable, V any] struct {
+	// bucket is nil once the entry is retracted.
+	bucket *bucket[B, V]
+	value  V
+}
+
+// NewIndex declares an index. Compare must order any two values that differ, or
+// their order would depend on history. It may be nil if All is never called.
+func NewIndex[B comparable, V any](g *Graph, compare func(a, b V) int) *Index[B, V] {
+	return &Index[B, V]{stage: g.newStage(), compare: compare, buckets: map[B]*bucket[B, V]{}}
+}
+
+// Emit adds value to a bucket. Emitting what the last run emitted, in the same
+// order, disturbs no reader. Values are compared as a unit's are.
+func (x *Index[B, V]) Emit(run *Run, key B, value V) {
+	b := x.bucket(key)
+	e, ok := run.previousEmission().(*entry[B, V])
+	if !ok || e.bucket != b || !equal(e.value, value) {
+		e = &entry[B, V]{bucket: b, value: value}
+		b.add(e)
+	}
+	run.emissions = append(run.emissions, e)
+}
+
+// All yields a bucket's values in order. The caller must not emit into the same
+// bucket.
+func (x *Index[B, V]) All(run *Run, key B) iter.Seq[V] {
+	entries := x.read(run, key).inOrder()
+	return func(yield func(V) bool) {
+		for _, e := range entries {
+			if !yield(e.value) {
+				return
+			}
+		}
+	}
+}
+
+// First returns a bucket's first value.
+func (x *Index[B, V]) First(run *Run, key B) (value V, ok bool) {
+	if entries := x.read(run, key).inOrder(); len(entries) > 0 {
+		return entries[0].value, true
+	}
+	return value, false
+}
+
+// Count returns the number of a bucket's values.
+func (x *Index[B, V]) Count(run *Run, key B) int { return x.read(run, key).size }
+
+func (x *Index[B, V]) read(run *Run, key B) *bucket[B, V] {
+	b := x.bucket(key)
+	b.announced = false
+	run.record(&b.node, false)
+	return b
+}
+
+func (x *Index[B, V]) bucket(key B) *bucket[B, V] {
+	b := x.buckets[key]
+	if b == nil {
+		b = &bucket[B, V]{index: x, key: key}
+		b.init(x.stage, b)
+		x.buckets[key] = b
+	}
+	return b
+}
+
+// A bucket is never stale, so it never executes.
+func (b *bucket[B, V]) execute(*Run) bool { return false }
+
+func (b *bucket[B, V]) forget() { delete(b.index.buckets, b.key) }
+
+func (b *bucket[B, V]) add(e *entry[B, V]) {
+	b.entries = append(b.entries, e)
+	b.size++
+	b.changed()
+	if b.walker != nil {
+		b.walker.start(e)
+	}
+}
+
+func (e *entry[B, V]) retract() {
+	b := e.bucket
+	e.bucket = nil
+	b.size--
+	if len(b.entries) > 2*b.size { // a bucket that nobody lists must not grow for ever
+		b.dropRetracted()
+	}
+	b.changed()
+	if b.walker != nil {
+		b.walker.stop(e)
+	}
+}
+
+func (b *bucket[B, V]) changed() {
+	b.updatePin()
+	if !b.announced {
+		b.announced = true
+		b.announceChange()
+	}
+}
+
+func (b *bucket[B, V]) updatePin() {
+	if b.size > 0 || b.walker != nil {
+		b.pinned = true
+	} else {
+		b.unpin()
+	}
+}
+
+func (b *bucket[B, V]) dropRetracted() {
+	kept, sorted := 0, 0
+	for i, e := range b.entries {
+		if e.bucket == nil {
+			continue
+		}
+		if i < b.sorted {
+			sorted++
+		}
+		if kept != i {
+			b.entries[kept] = e
+		}
+		kept++
+	}
+	clear(b.entries[kept:])
+	b.entries, b.sorted = b.entries[:kept], sorted
+}
+
+// inOrder merges what was added since the last call, so a small edit to a large
+// bucket costs a few comparisons.
+func (b *bucket[B, V]) inOrder() []*entry[B, V] {
+	if len(b.entries) > b.size {
+		b.dropRetracted()
+	}
+	compare := func(x, y *entry[B, V]) int { return b.index.compare(x.value, y.value) }
+	slices.SortFunc(b.entries[b.sorted:], compare)
+	if b.sorted > 0 {
+		end := b.sorted
+		for i, e := range slices.Backward(slices.Clone(b.entries[end:])) {
+			at, _ := slices.BinarySearchFunc(b.entries[:end], e, compare)
+			copy(b.entries[at+i+1:], b.entries[at:end])
+			b.entries[at+i], end = e, at
+		}
+	}
+	b.sorted = len(b.entries)
+	return b.entries
+}

@@ -1,0 +1,115 @@
+package memo
+
+import "reflect"
+
+// Unit is a memoised function of a key. Its values are shared, so nobody may
+// modify one. A unit must not read itself under the same key.
+type Unit[K comparable, V any] struct {
+	stage   *stage
+	compute func(*Run, K) V
+	observe func(key K, from, to V)
+	cells   map[K]*cell[K, V]
+}
+
+type cell[K comparable, V any] struct {
+	node
+	unit  *Unit[K, V]
+	key   K
+	value V
+}
+
+// NewUnit declares a unit. Values are compared by their method Equal(V) bool if
+// they have one, and else deeply.
+func NewUnit[K comparable, V any](g *Graph, compute func(*Run, K) V) *Unit[K, V] {
+	return &Unit[K, V]{stage: g.newStage(), compute: compute, cells: map[K]*cell[K, V]{}}
+}
+
+// Observe has fn called whenever a key's value changes. A value is zero before
+// the first run and after collection.
+func (u *Unit[K, V]) Observe(fn func(key K, from, to V)) { u.observe = fn }
+
+// Get returns the value for key, and has run repeated when that changes.
+func (u *Unit[K, V]) Get(run *Run, key K) V {
+	c := u.cell(key)
+	c.refresh()
+	run.record(&c.node, false)
+	return c.value
+}
+
+// Keep has key computed and kept current for as long as run's own node asks for
+// it, without depending on its value.
+func (u *Unit[K, V]) Keep(run *Run, key K) {
+	run.record(&u.scheduled(key).node, true)
+}
+
+// Pin keeps key current until Unpin, whether or not another unit holds it.
+func (u *Unit[K, V]) Pin(key K) { u.scheduled(key).pinned = true }
+
+// Unpin undoes any number of calls of Pin.
+func (u *Unit[K, V]) Unpin(key K) {
+	if c := u.cells[key]; c != nil {
+		c.unpin()
+	}
+}
+
+// Invalidate says that something outside the graph, which the unit reads for
+// key, has changed.
+func (u *Unit[K, V]) Invalidate(key K) {
+	if c := u.cells[key]; c != nil {
+		c.invalidate()
+	}
+}
+
+// Runs returns how many times the unit has run, over all keys.
+func (u *Unit[K, V]) Runs() uint64 { return u.stage.runs }
+
+func (u *Unit[K, V]) cell(key K) *cell[K, V] {
+	c := u.cells[key]
+	if c == nil {
+		c = &cell[K, V]{unit: u, key: key}
+		c.init(u.stage, c)
+		c.stale = true
+		u.cells[key] = c
+	}
+	return c
+}
+
+func (u *Unit[K, V]) scheduled(key K) *cell[K, V] {
+	c := u.cell(key)
+	if c.stale {
+		c.enqueue()
+	}
+	return c
+}
+
+func (c *cell[K, V]) execute(run *Run) bool {
+	value := c.unit.compute(run, c.key)
+	firstRun := c.version == 0
+	if !firstRun && equal(c.value, value) {
+		return false
+	}
+	c.set(value)
+	return true
+}
+
+func (c *cell[K, V]) forget() {
+	delete(c.unit.cells, c.key)
+	var none V
+	c.set(none)
+}
+
+func (c *cell[K, V]) set(value V) {
+	previous := c.value
+	c.value = value
+	if c.unit.observe != nil {
+		c.unit.observe(c.key, previous, value)
+	}
+}
+
+func equal[V any](a, b V) bool {
+	boxed := any(a)
+	if comparer, ok := boxed.(interface{ Equal(V) bool }); ok {
+		return comparer.Equal(b)
+	}
+	return reflect.DeepEqual(boxed, b)
+}

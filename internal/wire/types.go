@@ -1,0 +1,17 @@
+package wire
+
+// The type URLs of the resources that a translation gives.
+const (
+	ClusterType  = typeURLPrefix + "envoy.config.cluster.v3.Cluster"
+	EndpointType = typeURLPrefix + "envoy.config.endpoint.v3.ClusterLoadAssignment"
+	ListenerType = typeURLPrefix + "envoy.config.listener.v3.Listener"
+	RouteType    = typeURLPrefix + "envoy.config.route.v3.RouteConfiguration"
+	SecretType   = typeURLPrefix + "envoy.extensions.transport_sockets.tls.v3.Secret"
+)
+
+// The repeated fields that are encoded as parts of their own.
+const (
+	VirtualHostsField = 2 // of RouteConfiguration
+	RoutesField       = 3 // of VirtualHost
+	FilterChainsField = 3 // of Listener
+)

@@ -1,0 +1,35 @@
+package model
+
+// Located is an object with the place that it was read from, which problems then
+// cite. Pass it by value.
+type Located struct {
+	Object
+	Origin *Origin
+}
+
+// Origin is where an object was written.
+type Origin struct {
+	File string
+	// Line is that of the object's start.
+	Line int
+	// FieldLine, if set, returns the line of a field such as "spec.rules[0].matches",
+	// or of its nearest parent that is written. It must be safe for concurrent use.
+	FieldLine func(field string) int
+	// Unread lists what was written but is not in the object. Each becomes a problem,
+	// and a rule or listener that lost a field is not served as if it were whole.
+	Unread []UnreadField
+}
+
+// UnreadField is a field that is unknown, repeated or of the wrong type.
+type UnreadField struct {
+	// Field is a path such as "spec.rules[0].filtres".
+	Field   string
+	Message string
+}
+
+func (o *Origin) unread() []UnreadField {
+	if o == nil {
+		return nil
+	}
+	return o.Unread
+}

@@ -1,0 +1,101 @@
+// Package route builds Envoy routes. Start with [Build].
+//
+// Every string in a spec is literal text, but for those that are named regular
+// expressions: none is read as a pattern or a format string.
+package route
+
+import (
+	"math"
+	"net/http"
+	"time"
+
+	"github.com/xdskit/xdskit/cluster"
+	"github.com/xdskit/xdskit/internal/check"
+)
+
+// Envoy refuses a longer direct response.
+const maxResponseBody = 4096
+
+// Spec describes what happens to the requests that one match selects. They get
+// Response if it is set, or else the redirect in Filters, or else go to Backends.
+// With none of these they get a 500.
+type Spec struct {
+	Name     string
+	Match    Match
+	Response *Response
+	Filters  Filters
+	Backends []Backend
+	// Timeout limits the time to the end of the response. Zero means no limit.
+	Timeout time.Duration
+}
+
+// Response is an answer that the proxy gives itself.
+type Response struct {
+	Status int
+	// Body is at most 4096 bytes.
+	Body string
+}
+
+// Backend takes a share of a route's requests.
+type Backend struct {
+	// Cluster is left zero for a backend that could not be resolved. Its share of
+	// the requests gets a 500.
+	Cluster cluster.Name
+	// Weight is relative to the other backends'. If all are zero, they share equally.
+	Weight uint32
+	// Filters apply to this backend's share, after the route's own.
+	Filters *Filters
+}
+
+// Validate reports all that would make Envoy refuse the route or fail its requests.
+func (s Spec) Validate() error {
+	var faults check.Faults
+	if s.Name != "" {
+		faults.Add("name", check.Name(s.Name))
+	}
+	faults.Add("match", s.Match.Validate())
+	if s.Response != nil {
+		faults.Require(s.Response.Status >= http.StatusOK && s.Response.Status <= 599, "response.status", "must be 200 to 599")
+		faults.Require(len(s.Response.Body) <= maxResponseBody, "response.body", "is longer than 4096 bytes")
+		faults.Require(s.Filters.Redirect == nil, "response", "cannot be combined with a redirect")
+	}
+	answers := s.Response != nil || s.Filters.Redirect != nil
+	faults.Require(!answers || len(s.Backends) == 0, "backends", "cannot be combined with a response or a redirect")
+	faults.Add("filters", s.Filters.validate(s.Match))
+	var totalWeight uint64
+	for i, b := range s.Backends {
+		faults.AddItem("backends", i, b.validate(s.Match))
+		totalWeight += uint64(b.Weight)
+	}
+	faults.Require(totalWeight <= math.MaxUint32, "backends", "the weights add up to more than 4294967295; use smaller ones")
+	faults.Add("timeout", check.Timeout(&s.Timeout))
+	return faults.Err()
+}
+
+func (b Backend) validate(match Match) error {
+	var faults check.Faults
+	if b.Cluster != (cluster.Name{}) {
+		faults.Add("cluster", b.Cluster.Validate())
+	}
+	if b.Filters != nil {
+		faults.Add("filters", b.Filters.validate(match))
+	}
+	return faults.Err()
+}
+
+// Clusters returns the clusters that can get the route's requests or copies of
+// them, possibly with repeats.
+func (s Spec) Clusters() []cluster.Name {
+	var names []cluster.Name
+	for _, b := range s.activeBackends() {
+		filters := s.Filters.then(b.Filters)
+		if b.Cluster == (cluster.Name{}) || filters.Redirect != nil {
+			continue
+		}
+		names = append(names, b.Cluster)
+		for _, mirror := range filters.Mirrors {
+			names = append(names, mirror.Cluster)
+		}
+	}
+	return names
+}
