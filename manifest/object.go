@@ -1,0 +1,114 @@
+package manifest
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/xdskit/xdskit/internal/kind"
+	"github.com/xdskit/xdskit/model"
+)
+
+// refusal says why a document gives no object.
+type refusal struct {
+	// Field is empty if the document is no Kubernetes object at all.
+	Field   string
+	Message string
+	// Reason is InvalidValue if empty.
+	Reason model.Reason
+}
+
+type kubernetesObject interface {
+	metav1.Object
+	runtime.Object
+}
+
+// kindOf reads a document's apiVersion and kind.
+func kindOf(node *yaml.Node, implied schema.GroupVersionKind) (schema.GroupVersionKind, *refusal) {
+	apiVersion, apiVersions := textField(node, "apiVersion")
+	kindName, kinds := textField(node, "kind")
+	apiVersion, kindName = cmp.Or(apiVersion, implied.GroupVersion().String()), cmp.Or(kindName, implied.Kind)
+	groupVersion, err := schema.ParseGroupVersion(apiVersion)
+	var fault *refusal
+	switch {
+	case node.Kind != yaml.MappingNode || apiVersion == "" && kindName == "":
+		fault = &refusal{Message: "not a Kubernetes object: it has no apiVersion and kind"}
+	case apiVersion == "":
+		fault = &refusal{Message: "not a Kubernetes object: it has no apiVersion"}
+	case kindName == "":
+		fault = &refusal{Message: "not a Kubernetes object: it has no kind"}
+	case kinds > 1:
+		fault = &refusal{Field: "kind", Message: repeatedMessage + "; put a line with --- between two objects", Reason: model.UnreadableField}
+	case apiVersions > 1:
+		fault = &refusal{Field: "apiVersion", Message: repeatedMessage, Reason: model.UnreadableField}
+	case err != nil || groupVersion.Version == "" || groupVersion.Group == "" && strings.Contains(apiVersion, "."):
+		fault = &refusal{Field: "apiVersion", Message: "must be GROUP/VERSION, or v1"}
+	case groupVersion.Group == kind.NeutralGroup:
+		fault = &refusal{Field: "apiVersion", Reason: model.Unsupported,
+			Message: "the group " + kind.NeutralGroup + " has no YAML form; use Gateway API kinds, or the Go types of package model"}
+	}
+	return groupVersion.WithKind(kindName), fault
+}
+
+func textField(mapping *yaml.Node, name string) (text string, count int) {
+	value, count := fieldNamed(mapping, name)
+	if value == nil || !isText(value) {
+		return "", count
+	}
+	return value.Value, count
+}
+
+// decodeObject returns the object that a mapping describes, and the fields that are not in it.
+func decodeObject(node *yaml.Node, gvk schema.GroupVersionKind, namespace string) (kubernetesObject, []model.UnreadField, *refusal) {
+	d := decoder{tag: "json"}
+	object, isTyped := kind.New(gvk.GroupKind()).(kubernetesObject)
+	if isTyped {
+		d.decode(node, reflect.ValueOf(object).Elem())
+	} else {
+		object = &unstructured.Unstructured{Object: unstructuredFields(node)}
+		d.decode(node, reflect.ValueOf(new(identity)).Elem())
+	}
+	clusterScoped := kind.IsClusterScoped(gvk.GroupKind())
+	for _, unread := range d.unread {
+		// Under a guessed key, the object could replace another.
+		if unread.Field == "metadata" || unread.Field == "metadata.name" || unread.Field == "metadata.namespace" && !clusterScoped {
+			message := fmt.Sprintf("%s; this %s is skipped", unread.Message, gvk.Kind)
+			return nil, nil, &refusal{Field: unread.Field, Message: message, Reason: model.UnreadableField}
+		}
+	}
+	if object.GetName() == "" {
+		return nil, nil, &refusal{Field: "metadata.name", Message: fmt.Sprintf("is missing; give this %s a name", gvk.Kind)}
+	}
+
+	object.GetObjectKind().SetGroupVersionKind(gvk)
+	if clusterScoped {
+		object.SetNamespace("")
+	} else if object.GetNamespace() == "" {
+		object.SetNamespace(namespace)
+	}
+	if !isTyped {
+		return object, nil, nil
+	}
+	return object, slices.DeleteFunc(d.unread, isStatus), nil
+}
+
+// identity is all that must be readable in an object of an unknown kind.
+type identity struct {
+	Metadata struct {
+		Name      string `json:"name"`
+		Namespace string `json:"namespace"`
+	} `json:"metadata"`
+}
+
+// A status is a controller's writing, perhaps a newer one's, and not the user's to mend.
+func isStatus(unread model.UnreadField) bool {
+	return unread.Field == "status" || strings.HasPrefix(unread.Field, "status.")
+}

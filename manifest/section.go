@@ -1,0 +1,98 @@
+package manifest
+
+import (
+	"bytes"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"gopkg.in/yaml.v3"
+)
+
+// section is a part of a file that can be parsed alone: as a rule one YAML document,
+// or some JSON values in a row.
+type section struct {
+	file string
+	text []byte
+	// linesBefore turns a line of text, as its nodes have it, into one of the file.
+	linesBefore int
+}
+
+// splitSections decodes a file's bytes and cuts them at each "---".
+func splitSections(file string, data []byte) ([]section, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return nil, fileError(file, err)
+	}
+	var sections []section
+	var start, end, linesBefore, lines int
+	afterDirective := false // a directive such as %YAML belongs with the marker after it
+	for line := range bytes.Lines(text) {
+		if isDocumentMarker(line) {
+			if !afterDirective {
+				sections = append(sections, section{file, text[start:end], linesBefore})
+				start, linesBefore = end, lines
+			}
+			afterDirective = false
+		}
+		afterDirective = afterDirective || line[0] == '%'
+		end += len(line)
+		lines++
+	}
+	return append(sections, section{file, text[start:], linesBefore}), nil
+}
+
+const (
+	documentMarker = "---"
+	whitespace     = " \t\r\n"
+)
+
+// YAML allows such a line nowhere but between documents, not even in a block of text.
+func isDocumentMarker(line []byte) bool {
+	rest, ok := bytes.CutPrefix(line, []byte(documentMarker))
+	return ok && (len(rest) == 0 || bytes.ContainsAny(rest[:1], whitespace))
+}
+
+// parse returns the section's documents that are not empty. They hold no alias or merge key.
+func (s section) parse(aliases *expander) ([]*yaml.Node, error) {
+	documents, fault := parseText(s.text)
+	if fault != nil {
+		return nil, s.errorAt(fault)
+	}
+	var roots []*yaml.Node
+	for _, document := range documents {
+		root, fault := aliases.expand(document, 0, nil)
+		if fault != nil {
+			return nil, s.errorAt(fault)
+		}
+		if !isNull(root) {
+			roots = append(roots, root)
+		}
+	}
+	return roots, nil
+}
+
+// syntaxFault is a place in a section past which it cannot be read.
+type syntaxFault struct {
+	line int
+	err  error
+}
+
+func (s section) errorAt(fault *syntaxFault) *Error {
+	return &Error{File: s.file, Line: s.linesBefore + fault.line, Err: fault.err}
+}
+
+func parseText(text []byte) ([]*yaml.Node, *syntaxFault) {
+	body := bytes.TrimPrefix(text, []byte(documentMarker))
+	members, inBraces := bytes.CutPrefix(bytes.TrimLeft(body, whitespace), []byte("{"))
+	if !inBraces || !bytes.HasPrefix(bytes.TrimLeft(members, whitespace), []byte(`"`)) {
+		return parseYAML(text)
+	}
+	documents, fault := parseJSON(body)
+	if fault != nil {
+		// YAML's flow style may start as JSON does.
+		if documents, err := decodeYAML(text); err == nil {
+			return documents, nil
+		}
+	}
+	return documents, fault
+}
