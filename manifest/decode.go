@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"reflect"
 
 	"gopkg.in/yaml.v3"
@@ -108,17 +109,15 @@ func (d *decoder) eachField(node *yaml.Node, visit func(key, value *yaml.Node)) 
 	if node.Kind != yaml.MappingNode {
 		return mismatch("a mapping", node)
 	}
-	for key := range fieldsOf(node) {
-		if key.Kind != yaml.ScalarNode || key.Value == "" {
-			return errNamelessField
-		}
-	}
 	unreported := repeatedNames(node)
 	for key, value := range fieldsOf(node) {
-		d.enter(step{name: key.Value})
-		if first, repeated := unreported[key.Value]; !repeated {
+		d.enter(step{name: cmp.Or(key.Value, "?")})
+		switch first, repeated := unreported[key.Value]; {
+		case key.Value == "": // also a key that is a mapping, as {{ x }} has
+			d.report("has no name; if this is a template, render it first")
+		case !repeated:
 			visit(key, value)
-		} else if first {
+		case first:
 			d.report(repeatedMessage)
 			unreported[key.Value] = false
 		}

@@ -74,6 +74,9 @@ func (r *sectionReader) add(node *yaml.Node, path string, implied schema.GroupVe
 		return
 	}
 	r.into.isManifest = true
+	if gvk.Group == istioctlGroup {
+		return
+	}
 	items, count := fieldNamed(node, "items")
 	if itemKind, ok := strings.CutSuffix(gvk.Kind, "List"); ok && (count > 0 || itemKind == "") {
 		switch {

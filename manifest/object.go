@@ -17,6 +17,12 @@ import (
 	"github.com/xdskit/xdskit/model"
 )
 
+// These groups configure tools, and their documents need no name.
+const (
+	kustomizeGroup = "kustomize.config.k8s.io"
+	istioctlGroup  = "install.istio.io"
+)
+
 // refusal says why a document gives no object.
 type refusal struct {
 	// Field is empty if the document is no Kubernetes object at all.
@@ -51,6 +57,8 @@ func kindOf(node *yaml.Node, implied schema.GroupVersionKind) (schema.GroupVersi
 		fault = &refusal{Field: "apiVersion", Message: repeatedMessage, Reason: model.UnreadableField}
 	case err != nil || groupVersion.Version == "" || groupVersion.Group == "" && strings.Contains(apiVersion, "."):
 		fault = &refusal{Field: "apiVersion", Message: "must be GROUP/VERSION, or v1"}
+	case groupVersion.Group == kustomizeGroup:
+		fault = &refusal{Field: "kind", Reason: model.Unsupported, Message: "a " + kindName + " is not carried out; read the output of kustomize build instead"}
 	case groupVersion.Group == kind.NeutralGroup:
 		fault = &refusal{Field: "apiVersion", Reason: model.Unsupported,
 			Message: "the group " + kind.NeutralGroup + " has no YAML form; use Gateway API kinds, or the Go types of package model"}

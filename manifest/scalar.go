@@ -14,10 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 )
 
-var (
-	errNamelessField = errors.New("has a field without a name; if this is a template, render it first")
-	errOtherForm     = errors.New("does not have the form that this field needs")
-)
+var errOtherForm = errors.New("does not have the form that this field needs")
 
 func (d *decoder) decodeScalar(node *yaml.Node, out reflect.Value) error {
 	switch {
