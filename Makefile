@@ -1,0 +1,24 @@
+GOLANGCI_LINT_VERSION := v2.12.2
+GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
+
+.PHONY: build test lint bench
+
+build:
+	go build -o bin/xdskit ./cmd/xdskit
+
+# Every test, with the race detector and a real Envoy. Set ENVOY to choose the binary.
+test:
+	envoy="$$(hack/find-envoy)" && ENVOY="$$envoy" go test -race -tags e2e ./...
+
+lint: $(GOLANGCI_LINT)
+	@unformatted="$$(find . -name '*.go' -not -path './.*' -exec gofmt -l {} +)" || exit; \
+	if [ -n "$$unformatted" ]; then echo "run gofmt -w on:"; echo "$$unformatted"; exit 1; fi
+	go build ./...
+	go vet -tags e2e ./...
+	$(GOLANGCI_LINT) run ./...
+
+bench:
+	go test -run '^$$' -bench . ./cache
+
+$(GOLANGCI_LINT):
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
