@@ -130,6 +130,8 @@ func TestABadDocumentLosesOnlyItself(t *testing.T) {
 		{"no kind", "apiVersion: v2\nname: chart", "1: not a Kubernetes object: it has no kind"},
 		{"no apiVersion", "kind: Service", "1: not a Kubernetes object: it has no apiVersion ("},
 		{"no version", "kind: Gateway\napiVersion: gateway.networking.k8s.io", "2: apiVersion: must be GROUP/VERSION"},
+		{"kind in the wrong case", "apiVersion: gateway.networking.k8s.io/v1\nkind: HttpRoute", "2: kind: is in the wrong case; write HTTPRoute"},
+		{"kind with a stray character", "apiVersion: v1\nkind: Service.", "2: kind: must be ASCII letters"},
 		{"no name", service + "metadata: {}", "3: metadata.name: is missing"},
 		{"no name on a foreign kind", "apiVersion: apps/v1\nkind: Deployment", "1: metadata.name: is missing"},
 		{"number for a name", service + "metadata:\n  name: 404", "4: metadata.name: must be a string, not a number; quote it"},
@@ -176,14 +178,17 @@ func TestUnreadableText(t *testing.T) {
 		{"template", "a: 1\n{{- if .Values.b }}\nb: 2\n", 2, "render it first"},
 		{"Latin-1", "a: 1\nb: caf\xe9 noir\nc: 2\n", 2, "save the file as UTF-8"},
 		{"Latin-1 in JSON", "{\"a\": 1,\n\"b\": \"caf\xe9 noir\"}\n", 2, "save the file as UTF-8"},
+		{"Markdown fence", "```yaml\na: 1\n```\n", 1, "remove the Markdown fence"},
+		{"no-break space", "a:\u00a01\nb: 2\n", 2, "no-break space"},
 		{"bad merge", "a: 1\n<<: 2\n", 2, "<< must be followed"},
 		{"JSON without a comma", "{\n\"a\": \"x\",\n\"b\": \"y\"\n\"c\": 3\n}\n", 4, "invalid JSON"},
-		{"JSON cut short", shopJSON + "\n{\"a\":\n[1,\n", 3, "ends inside a value"},
+		{"JSON cut short", shopJSON + "\n{\"a\":\n[1,\n", 3, "unexpected end"},
 		{"alias bomb", bomb, 6, "aliases stand for more than"},
 		{"alias to a long text", "a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a,", 100) + "]", 2, "aliases stand for more than"},
 		{"alias in its own anchor", "a: &a\n  b: *a\n", 2, "inside its own anchor"},
 		{"deep YAML", "a: " + strings.Repeat("[", 300) + strings.Repeat("]", 300), 1, "more than 200 deep"},
-		{"deep JSON", `{"a":` + strings.Repeat("[", 1<<20), 1, "more than 200 deep"},
+		{"deep JSON", `{"a":` + strings.Repeat("[", 300) + strings.Repeat("]", 300) + "}", 1, "more than 200 deep"},
+		{"endless JSON", `{"a":` + strings.Repeat("[", 1<<20), 1, "exceeded max depth"},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

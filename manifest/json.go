@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
@@ -19,79 +17,98 @@ func parseJSON(text []byte) ([]*yaml.Node, *syntaxFault) {
 	if !utf8.Valid(text) { // encoding/json would replace the bytes in silence
 		return parseYAML(text)
 	}
-	p := jsonParser{text: text, line: 1, tokens: json.NewDecoder(bytes.NewReader(text))}
-	p.tokens.UseNumber()
+	values := json.NewDecoder(bytes.NewReader(text))
+	reader := jsonReader{line: 1}
 	var roots []*yaml.Node
-	for len(bytes.TrimLeft(text[p.offset:], whitespace)) > 0 {
-		root, err := p.value(0)
-		if errors.Is(err, errTooDeep) {
-			return nil, &syntaxFault{p.line, err}
+	for {
+		start := values.InputOffset()
+		if err := values.Decode(new(json.RawMessage)); errors.Is(err, io.EOF) {
+			return roots, nil
 		} else if err != nil {
-			return nil, p.fault(err)
+			return nil, jsonFault(text, int(start))
 		}
-		roots = append(roots, root)
+		reader.rest = text[start:values.InputOffset()]
+		roots = append(roots, reader.value())
 	}
-	return roots, nil
 }
 
-type jsonParser struct {
-	text   []byte
-	tokens *json.Decoder
-	// offset and line are those of the last token's end.
-	offset, line int
+// jsonFault explains why no value starts at an offset. A decoder's own offsets leave
+// out some of the space between values, so the text is checked again.
+func jsonFault(text []byte, start int) *syntaxFault {
+	text = bytes.TrimRight(text, whitespace)
+	err := json.Unmarshal(text[start:], new(json.RawMessage))
+	if syntaxErr, ok := errors.AsType[*json.SyntaxError](err); ok {
+		text = text[:start+max(int(syntaxErr.Offset)-1, 0)]
+	}
+	return &syntaxFault{1 + bytes.Count(text, []byte("\n")), fmt.Errorf("invalid JSON: %w", err)}
 }
 
-func (p *jsonParser) next() (json.Token, error) {
-	token, err := p.tokens.Token()
-	end := int(p.tokens.InputOffset())
-	p.line += bytes.Count(p.text[p.offset:end], []byte("\n"))
-	p.offset = end
-	return token, err
+// jsonReader turns text that is known to be valid JSON into nodes, several times
+// faster than [json.Decoder.Token] would.
+type jsonReader struct {
+	rest []byte
+	line int
 }
 
-func (p *jsonParser) value(depth int) (*yaml.Node, error) {
-	if depth > maxDepth {
-		return nil, errTooDeep
-	}
-	token, err := p.next()
-	if err != nil {
-		return nil, err
-	}
-	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: nullTag, Line: p.line}
-	switch token := token.(type) {
-	case string:
-		node.Tag, node.Value, node.Style = stringTag, token, yaml.DoubleQuotedStyle
-	case bool:
-		node.Tag, node.Value = boolTag, strconv.FormatBool(token)
-	case json.Number:
-		node.Tag, node.Value = floatTag, token.String()
-		if !strings.ContainsAny(node.Value, ".eE") {
-			node.Tag = intTag
+// peek moves to the next value or closing bracket, and returns its first byte.
+func (r *jsonReader) peek() byte {
+	for ; ; r.rest = r.rest[1:] {
+		switch r.rest[0] {
+		case '\n':
+			r.line++
+		case ' ', '\t', '\r', ',', ':':
+		default:
+			return r.rest[0]
 		}
-	case json.Delim:
-		node.Kind, node.Tag = yaml.SequenceNode, "!!seq"
-		if token == '{' {
-			node.Kind, node.Tag = yaml.MappingNode, "!!map"
-		}
-		for p.tokens.More() || node.Kind == yaml.MappingNode && len(node.Content)%2 == 1 {
-			child, err := p.value(depth + 1)
-			if err != nil {
-				return nil, err
-			}
-			node.Content = append(node.Content, child)
-		}
-		_, err = p.next()
 	}
-	return node, err
 }
 
-// fault places an error of the decoder, which stops at the start of the bad token.
-func (p *jsonParser) fault(err error) *syntaxFault {
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		lastLine := 1 + bytes.Count(bytes.TrimRight(p.text, whitespace), []byte("\n"))
-		return &syntaxFault{lastLine, errors.New("invalid JSON: it ends inside a value")}
+func (r *jsonReader) take(n int) []byte {
+	taken := r.rest[:n]
+	r.rest = r.rest[n:]
+	return taken
+}
+
+func (r *jsonReader) value() *yaml.Node {
+	first := r.peek()
+	node := &yaml.Node{Kind: yaml.ScalarNode, Line: r.line}
+	switch first {
+	case '{':
+		node.Kind, node.Content = yaml.MappingNode, r.valuesUntil('}')
+	case '[':
+		node.Kind, node.Content = yaml.SequenceNode, r.valuesUntil(']')
+	case '"':
+		node.Tag, node.Value, node.Style = stringTag, r.quoted(), yaml.DoubleQuotedStyle
+	default: // YAML reads a number, true, false and null as JSON does
+		length := len(r.rest) - len(bytes.TrimLeft(r.rest, "0123456789+-.Eaeflnrstu"))
+		node.Value = string(r.take(length))
+		node.Tag = node.ShortTag()
 	}
-	rest := p.text[p.offset:]
-	gap := rest[:len(rest)-len(bytes.TrimLeft(rest, whitespace))]
-	return &syntaxFault{p.line + bytes.Count(gap, []byte("\n")), fmt.Errorf("invalid JSON: %w", err)}
+	return node
+}
+
+func (r *jsonReader) valuesUntil(closer byte) []*yaml.Node {
+	r.take(1)
+	var values []*yaml.Node
+	for r.peek() != closer {
+		values = append(values, r.value())
+	}
+	r.take(1)
+	return values
+}
+
+func (r *jsonReader) quoted() string {
+	end, escaped := 1, false
+	for ; r.rest[end] != '"'; end++ {
+		if r.rest[end] == '\\' {
+			end, escaped = end+1, true
+		}
+	}
+	literal := r.take(end + 1)
+	if !escaped {
+		return string(literal[1:end])
+	}
+	var text string
+	_ = json.Unmarshal(literal, &text) // it is valid
+	return text
 }

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode"
 
 	"gopkg.in/yaml.v3"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -57,13 +58,38 @@ func kindOf(node *yaml.Node, implied schema.GroupVersionKind) (schema.GroupVersi
 		fault = &refusal{Field: "apiVersion", Message: repeatedMessage, Reason: model.UnreadableField}
 	case err != nil || groupVersion.Version == "" || groupVersion.Group == "" && strings.Contains(apiVersion, "."):
 		fault = &refusal{Field: "apiVersion", Message: "must be GROUP/VERSION, or v1"}
+	case !isKindName(kindName):
+		fault = &refusal{Field: "kind", Message: "must be ASCII letters and digits, such as HTTPRoute"}
 	case groupVersion.Group == kustomizeGroup:
 		fault = &refusal{Field: "kind", Reason: model.Unsupported, Message: "a " + kindName + " is not carried out; read the output of kustomize build instead"}
 	case groupVersion.Group == kind.NeutralGroup:
 		fault = &refusal{Field: "apiVersion", Reason: model.Unsupported,
 			Message: "the group " + kind.NeutralGroup + " has no YAML form; use Gateway API kinds, or the Go types of package model"}
 	}
-	return groupVersion.WithKind(kindName), fault
+	gvk := groupVersion.WithKind(kindName)
+	if meant, ok := inOtherCase(gvk.GroupKind()); ok && fault == nil {
+		fault = &refusal{Field: "kind", Message: "is in the wrong case; write " + meant}
+	}
+	return gvk, fault
+}
+
+func isKindName(name string) bool {
+	return !strings.ContainsFunc(name, func(r rune) bool {
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-'
+	})
+}
+
+// inOtherCase catches a slip such as HttpRoute, which would pass for an unrelated kind.
+func inOtherCase(written schema.GroupKind) (meant string, ok bool) {
+	for _, read := range []schema.GroupKind{
+		kind.Namespace, kind.Secret, kind.Service, kind.EndpointSlice,
+		kind.GatewayClass, kind.Gateway, kind.HTTPRoute, kind.ReferenceGrant, kind.BackendTLSPolicy,
+	} {
+		if read != written && read.Group == written.Group && strings.EqualFold(read.Kind, written.Kind) {
+			return read.Kind, true
+		}
+	}
+	return "", false
 }
 
 func textField(mapping *yaml.Node, name string) (text string, count int) {

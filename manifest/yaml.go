@@ -17,7 +17,7 @@ func parseYAML(text []byte) ([]*yaml.Node, *syntaxFault) {
 		return documents, nil
 	}
 	line, content := failingLine(text, err)
-	return nil, &syntaxFault{line, errors.New("invalid YAML: " + explainYAML(err, content))}
+	return nil, &syntaxFault{line, errors.New("invalid YAML: " + explainYAML(err, text, content))}
 }
 
 func decodeYAML(text []byte) ([]*yaml.Node, error) {
@@ -83,8 +83,8 @@ func (r *lineReader) Read(p []byte) (int, error) {
 
 var yamlErrorPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
 
-// explainYAML rewords the library's error about a line.
-func explainYAML(err error, line []byte) string {
+// explainYAML rewords the library's error about a line of a text.
+func explainYAML(err error, text, line []byte) string {
 	message := yamlErrorPrefix.ReplaceAllString(err.Error(), "")
 	indentation := line[:len(line)-len(bytes.TrimLeft(line, " \t"))]
 	switch {
@@ -94,10 +94,14 @@ func explainYAML(err error, line []byte) string {
 		return message + "; save the file as UTF-8"
 	case bytes.Contains(line, []byte("{{")):
 		return message + "; if this is a template, render it first"
+	case bytes.HasPrefix(line, []byte("```")):
+		return message + "; remove the Markdown fence"
 	case bytes.ContainsRune(indentation, '\t'):
 		return message + "; indent with spaces, not tabs"
 	case strings.Contains(message, "alphabetic or numeric"):
 		return message + "; quote a value that starts with * or &"
+	case bytes.ContainsRune(text, '\u00a0'):
+		return message + "; look for a no-break space (U+00A0) in this document"
 	}
 	return message
 }
