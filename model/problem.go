@@ -33,6 +33,10 @@ const (
 	UnreadableField Reason = "UnreadableField"
 	// Unsupported is a valid kind or setting that xdskit does not carry out.
 	Unsupported Reason = "Unsupported"
+	// UnsupportedKind is a reference to a kind that nothing resolves.
+	UnsupportedKind Reason = "UnsupportedKind"
+	// UnsupportedProtocol is a backend that the proxy cannot speak to as it asks.
+	UnsupportedProtocol Reason = "UnsupportedProtocol"
 	// Conflict is a claim to what another object or listener claims too.
 	Conflict Reason = "Conflict"
 	// GatewayNotFound is a reference to a gateway that is not in the set.

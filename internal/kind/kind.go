@@ -66,3 +66,12 @@ func IsClusterScoped(kind schema.GroupKind) bool {
 func HasOwnStatus(kind schema.GroupKind) bool {
 	return kind == GatewayClass || kind == Gateway || kind == HTTPRoute
 }
+
+// IsRead reports whether a kind is one of those that are read.
+func IsRead(kind schema.GroupKind) bool {
+	switch kind {
+	case Namespace, Secret, Service, EndpointSlice, GatewayClass, Gateway, HTTPRoute, ReferenceGrant, BackendTLSPolicy:
+		return true
+	}
+	return kind.Group == NeutralGroup
+}

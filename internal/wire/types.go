@@ -15,3 +15,8 @@ const (
 	RoutesField       = 3 // of VirtualHost
 	FilterChainsField = 3 // of Listener
 )
+
+// CoreTypes returns the type URLs above, each after those that it depends on.
+func CoreTypes() []string {
+	return []string{ClusterType, EndpointType, SecretType, ListenerType, RouteType}
+}

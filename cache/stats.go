@@ -1,0 +1,30 @@
+package cache
+
+// Stats counts what a cache has done since it was made.
+type Stats struct {
+	// Hits are the calls of Get for a class that was there, and Misses those that built one.
+	Hits, Misses uint64
+	Evictions    uint64
+	// Classes is the number held now.
+	Classes  int
+	Rebuilds Rebuilds
+}
+
+// Rebuilds counts how many times each kind of thing was built, first builds included.
+type Rebuilds struct {
+	// Routes counts route objects, each with all of its rules.
+	Routes, VirtualHosts, RouteConfigs uint64
+	Clusters, LoadAssignments          uint64
+	FilterChains, Listeners, Secrets   uint64
+	// Total counts every step of translation, those above among them.
+	Total uint64
+}
+
+// Stats returns the counts so far.
+func (c *Cache) Stats() Stats {
+	c.state.RLock()
+	defer c.state.RUnlock()
+	stats := c.stats
+	stats.Hits, stats.Classes = c.hits.Load(), len(c.classes)
+	return stats
+}

@@ -1,0 +1,67 @@
+package engine
+
+import (
+	"slices"
+	"unique"
+
+	"github.com/xdskit/xdskit/cluster"
+	"github.com/xdskit/xdskit/endpoint"
+	"github.com/xdskit/xdskit/internal/memo"
+	"github.com/xdskit/xdskit/internal/wire"
+	"github.com/xdskit/xdskit/model"
+)
+
+// A built is a cluster or a load assignment. These are keyed by name alone, so
+// all proxies share them.
+type built struct {
+	resource *wire.Resource
+	problems []model.Problem
+	// usesEDS is set for a cluster that needs a load assignment.
+	usesEDS bool
+}
+
+func (b built) Equal(other built) bool {
+	return b.resource.Equal(other.resource) && slices.Equal(b.problems, other.problems)
+}
+
+func (e *Engine) buildCluster(run *memo.Run, name cluster.Name) built {
+	spec, problems := e.services.Cluster(run, name)
+	message := cluster.Build(spec)
+	return built{e.encoder.Resource(wire.ClusterType, message.Name, message, nil), problems, len(spec.DNS) == 0}
+}
+
+func (e *Engine) buildLoadAssignment(run *memo.Run, name cluster.Name) built {
+	spec, problems := e.services.Endpoints(run, name)
+	return built{resource: e.encoder.Resource(wire.EndpointType, spec.Cluster, endpoint.Build(spec), nil), problems: problems}
+}
+
+type backendKey struct {
+	proxy unique.Handle[model.Proxy]
+	name  cluster.Name
+}
+
+// A backend is a cluster that a proxy uses, with its load assignment if it has one.
+type backend struct {
+	cluster, loadAssignment *wire.Resource
+}
+
+func (b backend) Equal(other backend) bool {
+	return b.cluster.Equal(other.cluster) && b.loadAssignment.Equal(other.loadAssignment)
+}
+
+func (e *Engine) keepBackend(run *memo.Run, proxy unique.Handle[model.Proxy], name cluster.Name) {
+	if !e.services.InBootstrap(name) {
+		e.backends.Keep(run, backendKey{proxy, name})
+	}
+}
+
+func (e *Engine) gatherBackend(run *memo.Run, key backendKey) backend {
+	shared := e.clusters.Get(run, key.name)
+	e.table.Report(run, key.proxy.Value(), shared.problems)
+	if !shared.usesEDS || e.scope.ClustersOnly {
+		return backend{cluster: shared.resource}
+	}
+	endpoints := e.loadAssignments.Get(run, key.name)
+	e.table.Report(run, key.proxy.Value(), endpoints.problems)
+	return backend{shared.resource, endpoints.resource}
+}

@@ -1,0 +1,117 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"time"
+	"unique"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/xdskit/xdskit/internal/hosts"
+	"github.com/xdskit/xdskit/internal/memo"
+	"github.com/xdskit/xdskit/internal/wire"
+	"github.com/xdskit/xdskit/listener"
+	"github.com/xdskit/xdskit/model"
+	"github.com/xdskit/xdskit/route"
+)
+
+// A hostKey is a host name on one listener.
+type hostKey struct {
+	site     hosts.SiteID
+	hostname string
+}
+
+// A placedRule is a rule's encoded routes, with what ranks it on its host.
+type placedRule struct {
+	routes *wire.Part
+	match  *route.Match
+	owner  *owner
+	index  int
+}
+
+type owner struct {
+	key     model.Key
+	created time.Time
+}
+
+// comparePlacedRules is the one total order of a host's rules.
+func comparePlacedRules(a, b placedRule) int {
+	if order := a.match.Compare(*b.match); order != 0 {
+		return order
+	}
+	return cmp.Or(a.owner.compare(b.owner), cmp.Compare(a.index, b.index))
+}
+
+// compare puts the oldest first. An object with no creation time has yet to be
+// created, so it is the youngest.
+func (o *owner) compare(other *owner) int {
+	if order := o.created.Compare(other.created); order != 0 {
+		if o.created.IsZero() || other.created.IsZero() {
+			return -order
+		}
+		return order
+	}
+	if o.key.Namespace != other.key.Namespace {
+		return cmp.Compare(o.key.Namespace+"/", other.key.Namespace+"/") // as "namespace/name" sorts
+	}
+	return cmp.Or(cmp.Compare(o.key.Name, other.key.Name), o.key.Compare(other.key))
+}
+
+// place builds one route object's routes for one proxy, and puts them on its hosts.
+func (e *Engine) place(run *memo.Run, proxy model.Proxy, attachment hosts.Attachment) {
+	lowered := attachment.Lowering.Get(run, attachment.Route)
+	if len(attachment.Bindings) > 0 && len(lowered.Rules) > 0 {
+		proxyID := unique.Make(proxy)
+		for i := range lowered.Rules {
+			for _, name := range lowered.Rules[i].Clusters() {
+				e.keepBackend(run, proxyID, name)
+			}
+		}
+		if !e.scope.ClustersOnly {
+			e.placeRules(run, attachment, lowered)
+		}
+	}
+	e.table.Report(run, proxy, lowered.Problems)
+}
+
+func (e *Engine) placeRules(run *memo.Run, attachment hosts.Attachment, lowered hosts.Route) {
+	for _, binding := range attachment.Bindings {
+		e.virtualHosts.Keep(run, hostKey{binding.Site, binding.Domain})
+	}
+	from := &owner{attachment.Route, lowered.Created}
+	for i := range lowered.Rules {
+		rule := &lowered.Rules[i]
+		var routes *wire.Part
+		for _, binding := range attachment.Bindings {
+			if routes == nil || redirects(rule) { // only a redirect differs from host to host
+				routes = e.buildRoutes(rule, binding)
+			}
+			e.rulesByHost.Emit(run, hostKey{binding.Site, binding.Hostname}, placedRule{routes, &rule.Match, from, i})
+		}
+	}
+}
+
+func redirects(rule *route.Spec) bool {
+	return rule.Filters.Redirect != nil ||
+		slices.ContainsFunc(rule.Backends, func(b route.Backend) bool { return b.Filters != nil && b.Filters.Redirect != nil })
+}
+
+func (e *Engine) buildRoutes(rule *route.Spec, binding hosts.Binding) *wire.Part {
+	site := binding.Site.Value()
+	routes := route.Build(*rule, route.Site{
+		Host:              binding.Domain,
+		Port:              site.Port,
+		TLS:               site.TLS,
+		StreamIdleTimeout: ptr.Deref(e.options.Listeners.HTTP.StreamIdleTimeout, listener.DefaultStreamIdleTimeout),
+		StockRegexLimit:   e.options.Bootstrap.StockRegexLimit,
+	})
+	if len(routes) == 1 {
+		return e.encoder.Field(wire.RoutesField, routes[0], nil)
+	}
+	parts := make([]*wire.Part, len(routes))
+	for i, built := range routes {
+		parts[i] = e.encoder.Field(wire.RoutesField, built, nil)
+	}
+	return e.encoder.Sequence(parts)
+}

@@ -1,0 +1,96 @@
+package engine
+
+import (
+	"cmp"
+	"strconv"
+	"unique"
+
+	routev3 "github.com/envoyproxy/go-control-plane/envoy/config/route/v3"
+
+	"github.com/xdskit/xdskit/internal/hosts"
+	"github.com/xdskit/xdskit/internal/memo"
+	"github.com/xdskit/xdskit/internal/wire"
+)
+
+type virtualHost struct {
+	domain  string
+	encoded *wire.Part
+}
+
+func compareVirtualHosts(a, b virtualHost) int { return cmp.Compare(a.domain, b.domain) }
+
+// Equal compares by hash, where a deep comparison would visit every route.
+func (v virtualHost) Equal(other virtualHost) bool { return v.encoded.Equal(other.encoded) }
+
+// tableOf returns the site that stands for a listener's route configuration and
+// filter chain. A TLS listener has its own, and a plain port's listeners share one.
+func tableOf(id hosts.SiteID) hosts.SiteID {
+	site := id.Value()
+	if site.TLS || site.Hostname == hosts.Any {
+		return id
+	}
+	site.Hostname = hosts.Any
+	return unique.Make(site)
+}
+
+func tableName(site hosts.Site) string {
+	if site.TLS {
+		return "https/" + strconv.Itoa(int(site.Port)) + "/" + site.Hostname
+	}
+	return "http/" + strconv.Itoa(int(site.Port))
+}
+
+// routesOf returns a host's own routes and then those of wider hosts on the same
+// listener, since Envoy picks one virtual host and never tries another.
+func (e *Engine) routesOf(run *memo.Run, host hostKey) []*wire.Part {
+	routes := make([]*wire.Part, 0, e.rulesByHost.Count(run, host)+1)
+	var last placedRule
+	for rule := range e.rulesByHost.All(run, host) {
+		routes, last = append(routes, rule.routes), rule
+	}
+	if host.hostname == hosts.Any || last.match != nil && last.match.SelectsAll() {
+		return routes
+	}
+	if tail := e.tails.Get(run, hostKey{host.site, hosts.Wider(host.hostname)}); tail != nil {
+		routes = append(routes, tail)
+	}
+	return routes
+}
+
+// buildTail joins a wildcard's routes once, for all the hosts below it.
+func (e *Engine) buildTail(run *memo.Run, host hostKey) *wire.Part {
+	if routes := e.routesOf(run, host); len(routes) > 0 {
+		return e.encoder.Sequence(routes)
+	}
+	return nil
+}
+
+func (e *Engine) buildVirtualHost(run *memo.Run, host hostKey) struct{} {
+	head := &routev3.VirtualHost{Name: host.hostname, Domains: domains(host.hostname)}
+	encoded := e.encoder.Field(wire.VirtualHostsField, head, e.routesOf(run, host))
+	e.hostsByTable.Emit(run, tableOf(host.site), virtualHost{host.hostname, encoded})
+	return struct{}{}
+}
+
+// domains adds the form with a trailing dot, which would else fall to a wider
+// host. Having Envoy strip the dot would alter the Host that backends see.
+func domains(hostname string) []string {
+	if hostname == hosts.Any {
+		return []string{hostname}
+	}
+	return []string{hostname, hostname + "."}
+}
+
+func (e *Engine) buildRouteConfig(run *memo.Run, table hosts.SiteID) *wire.Resource {
+	virtualHosts := make([]*wire.Part, 0, e.hostsByTable.Count(run, table)+1)
+	for host := range e.hostsByTable.All(run, table) {
+		virtualHosts = append(virtualHosts, host.encoded)
+	}
+	if table.Value().TLS {
+		if others := e.misdirected.Get(run, table); others != nil {
+			virtualHosts = append(virtualHosts, others)
+		}
+	}
+	head := &routev3.RouteConfiguration{Name: tableName(table.Value()), IgnorePortInHostMatching: true}
+	return e.encoder.Resource(wire.RouteType, head.Name, head, virtualHosts)
+}

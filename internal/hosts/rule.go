@@ -1,0 +1,25 @@
+package hosts
+
+import (
+	"net/http"
+	"strconv"
+
+	"github.com/xdskit/xdskit/model"
+	"github.com/xdskit/xdskit/route"
+)
+
+// RuleName returns the name of the routes that come from a rule's first match.
+// Those of its later matches end in "/match/N".
+func RuleName(object model.Key, rule, match int) string {
+	name := object.Kind + "/" + object.Namespace + "/" + object.Name + "/rule/" + strconv.Itoa(rule)
+	if match > 0 {
+		name += "/match/" + strconv.Itoa(match)
+	}
+	return name
+}
+
+// Closed returns a rule that keeps its match and answers 500. Dropping a broken
+// rule would hand its requests, unguarded, to a wider one.
+func Closed(rule route.Spec) route.Spec {
+	return route.Spec{Name: rule.Name, Match: rule.Match, Response: &route.Response{Status: http.StatusInternalServerError}}
+}

@@ -1,0 +1,41 @@
+package render
+
+import (
+	"bytes"
+	"encoding/json"
+
+	"github.com/xdskit/xdskit/model"
+)
+
+// Status is one object's status as JSON.
+type Status struct {
+	Object string          `json:"object"`
+	Status json.RawMessage `json:"status"`
+}
+
+// Statuses returns statuses without the fields that a translation leaves empty.
+func Statuses(statuses []model.Status) ([]Status, error) {
+	shown := make([]Status, len(statuses))
+	for i, status := range statuses {
+		encoded, err := encodeStatus(status)
+		if err != nil {
+			return nil, err
+		}
+		// Quotes within a JSON string are escaped, so these can only be fields.
+		for _, empty := range []string{`,"lastTransitionTime":null`, `,"message":""`} {
+			encoded = bytes.ReplaceAll(encoded, []byte(empty), nil)
+		}
+		shown[i] = Status{Object: status.Object.String(), Status: encoded}
+	}
+	return shown, nil
+}
+
+func encodeStatus(status model.Status) ([]byte, error) {
+	switch {
+	case status.GatewayClass != nil:
+		return json.Marshal(status.GatewayClass)
+	case status.Gateway != nil:
+		return json.Marshal(status.Gateway)
+	}
+	return json.Marshal(status.Route)
+}

@@ -1,0 +1,59 @@
+// Package report gathers the problems of one object.
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/xdskit/xdskit/internal/check"
+	"github.com/xdskit/xdskit/model"
+)
+
+// Report collects problems about Object.
+type Report struct {
+	Object model.Key
+	// Unread holds the unread fields that no call has reported yet.
+	Unread   []model.UnreadField
+	Problems []model.Problem
+}
+
+// Addf records one problem.
+func (r *Report) Addf(at *Field, reason model.Reason, effect model.Effect, format string, args ...any) {
+	r.add(at.String(), reason, effect, fmt.Sprintf(format, args...))
+}
+
+// Invalid records each fault of a validation error, and reports whether there were any.
+func (r *Report) Invalid(at *Field, effect model.Effect, err error) bool {
+	for _, fault := range check.FaultsOf(err) {
+		r.add(check.Path(at.String(), fault.Field), model.InvalidValue, effect, fault.Message)
+	}
+	return err != nil
+}
+
+// TakeUnread records the unread fields at or below a field, and reports whether
+// there were any. Call it for inner fields first: each is recorded once.
+func (r *Report) TakeUnread(at *Field, effect model.Effect) bool {
+	if len(r.Unread) == 0 {
+		return false
+	}
+	path, before := at.String(), len(r.Unread)
+	r.Unread = slices.DeleteFunc(slices.Clone(r.Unread), func(unread model.UnreadField) bool {
+		if !Within(unread.Field, path) {
+			return false
+		}
+		r.add(unread.Field, model.UnreadableField, effect, unread.Message)
+		return true
+	})
+	return len(r.Unread) < before
+}
+
+// Within reports whether the path field is parent or lies below it.
+func Within(field, parent string) bool {
+	rest, ok := strings.CutPrefix(field, parent)
+	return ok && (parent == "" || rest == "" || rest[0] == '.' || rest[0] == '[')
+}
+
+func (r *Report) add(field string, reason model.Reason, effect model.Effect, message string) {
+	r.Problems = append(r.Problems, model.Problem{Object: r.Object, Field: field, Reason: reason, Effect: effect, Message: message})
+}

@@ -1,0 +1,71 @@
+package service
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/xdskit/xdskit/cluster"
+	"github.com/xdskit/xdskit/internal/check"
+	"github.com/xdskit/xdskit/internal/memo"
+	"github.com/xdskit/xdskit/model"
+)
+
+// Refusal says why a backend cannot be used.
+type Refusal struct {
+	Reason  model.Reason
+	Message string
+}
+
+func refuse(reason model.Reason, format string, args ...any) *Refusal {
+	return &Refusal{Reason: reason, Message: fmt.Sprintf(format, args...)}
+}
+
+// Check returns nil if routes may send requests to a cluster. One with no
+// endpoints may be used: it answers 503.
+func (r *Resolver) Check(run *memo.Run, name cluster.Name) *Refusal {
+	if r.inBootstrap[name] || len(r.overrides[name]) > 0 {
+		return nil
+	}
+	if name != (cluster.Name{Port: name.Port, Host: name.Host}) {
+		return refuse(model.ServiceNotFound, "no service has the cluster %q; if the bootstrap defines it, list it in the option bootstrap.clusters", name)
+	}
+	service, found := r.definitions.First(run, name.Host)
+	switch {
+	case !found && r.options.AssumeRefs && check.Hostname(name.Host) == nil:
+		return r.checkTLS(run, name.Host, "")
+	case !found:
+		return refuse(model.ServiceNotFound, "%s is not found; add it, or correct the name", r.describe(name.Host))
+	case service.alias != "" && !r.options.Backends.AllowExternalName:
+		return refuse(model.UnsupportedKind, "%s has the type ExternalName; to allow that, set the option backends.allowExternalName", service.source)
+	case service.alias != "" && check.Address(service.alias) != nil:
+		return refuse(model.ServiceNotFound, "the externalName of %s is not a host name; correct it", service.source)
+	}
+	p, found := service.port(name.Port)
+	switch {
+	case !found && service.alias == "": // an ExternalName Service need not list its ports
+		return refuse(model.PortNotFound, "%s has no port %d; %s", service.source, name.Port, service.suggestPorts())
+	case p.unspeakable != "":
+		return refuse(model.UnsupportedProtocol, "port %d of %s is for %s; use one that takes HTTP without TLS", name.Port, service.source, p.unspeakable)
+	}
+	return r.checkTLS(run, name.Host, p.name)
+}
+
+func (r *Resolver) describe(host string) string {
+	if short, ok := strings.CutSuffix(host, r.hostSuffix); ok {
+		name, namespace, _ := strings.Cut(short, ".")
+		return "Service/" + namespace + "/" + name
+	}
+	return "Service/" + host
+}
+
+func (d *definition) suggestPorts() string {
+	if len(d.ports) == 0 {
+		return "give it one"
+	}
+	numbers := make([]string, len(d.ports))
+	for i, p := range d.ports {
+		numbers[i] = strconv.Itoa(int(p.number))
+	}
+	return "use " + strings.Join(numbers, " or ")
+}

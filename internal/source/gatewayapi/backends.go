@@ -1,0 +1,106 @@
+package gatewayapi
+
+import (
+	"fmt"
+
+	"k8s.io/utils/ptr"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	"github.com/xdskit/xdskit/cluster"
+	"github.com/xdskit/xdskit/internal/check"
+	"github.com/xdskit/xdskit/internal/kind"
+	"github.com/xdskit/xdskit/internal/report"
+	"github.com/xdskit/xdskit/internal/service"
+	"github.com/xdskit/xdskit/model"
+	"github.com/xdskit/xdskit/route"
+)
+
+const (
+	maxWeight = 1_000_000
+	million   = 1_000_000
+)
+
+// lowerBackends returns the backends that have a share of the requests, and
+// whether those shares are known. An invalid backend keeps its own, and answers 500.
+func (l *lowering) lowerBackends(refs []gatewayv1.HTTPBackendRef, list *report.Field) (backends []route.Backend, ok bool) {
+	ok = true
+	for i := range refs {
+		at, ref := list.Item(i), &refs[i]
+		weight := ptr.Deref(ref.Weight, 1)
+		if weight < 0 || weight > maxWeight {
+			l.problems.Addf(at.Child("weight"), model.InvalidValue, model.AnswersError, "must be 0 to %d", maxWeight)
+			ok = false
+			continue
+		}
+		effect := model.AnswersError
+		if weight == 0 {
+			effect = model.Ignored
+		}
+		backend := route.Backend{Cluster: l.resolveBackend(ref.BackendObjectReference, at, effect), Weight: uint32(weight)}
+		if len(ref.Filters) > 0 {
+			if filters, sound := l.lowerFilters(ref.Filters, at.Child("filters")); sound {
+				backend.Filters = new(filters)
+			} else {
+				backend.Cluster = cluster.Name{}
+			}
+		}
+		if weight > 0 {
+			backends = append(backends, backend)
+		}
+	}
+	return backends, ok
+}
+
+// resolveBackend returns the zero name for a backend that cannot be used.
+func (l *lowering) resolveBackend(ref gatewayv1.BackendObjectReference, at *report.Field, effect model.Effect) cluster.Name {
+	name, refusal := l.clusterOf(ref)
+	if refusal != nil {
+		l.problems.Addf(at, refusal.Reason, effect, "%s", refusal.Message)
+		return cluster.Name{}
+	}
+	return name
+}
+
+func (l *lowering) clusterOf(ref gatewayv1.BackendObjectReference) (cluster.Name, *service.Refusal) {
+	refuse := func(reason model.Reason, format string, args ...any) (cluster.Name, *service.Refusal) {
+		return cluster.Name{}, &service.Refusal{Reason: reason, Message: fmt.Sprintf(format, args...)}
+	}
+	key := reference{ref.Group, ref.Kind, ref.Namespace, ref.Name}.key(l.problems.Object, kind.Service)
+	if key.GroupKind() != kind.Service {
+		return refuse(model.UnsupportedKind, "backends of kind %s are not supported; name a Service", key.GroupKind())
+	}
+	if refusal := l.checkGrant(l.run, l.problems.Object, key); refusal != nil {
+		return cluster.Name{}, refusal
+	}
+	if check.Label(key.Name) != nil || check.Label(key.Namespace) != nil {
+		return refuse(model.ServiceNotFound, "no Service can be called %.80q in namespace %.80q; write each as one DNS label", key.Name, key.Namespace)
+	}
+	if check.Port(ptr.Deref(ref.Port, 0)) != nil {
+		return refuse(model.PortNotFound, "a Service backend needs a port from 1 to 65535; set one")
+	}
+	name := cluster.Name{Port: uint16(*ref.Port), Host: l.services.Host(key.Namespace, key.Name)}
+	return name, l.services.Check(l.run, name)
+}
+
+// addMirror leaves out an invalid mirror, which takes nothing from the rule.
+func (l *lowering) addMirror(filters *route.Filters, written *gatewayv1.HTTPRequestMirrorFilter, at *report.Field) {
+	name := l.resolveBackend(written.BackendRef, at.Child("backendRef"), model.Ignored)
+	share, err := mirrorShare(written)
+	if !l.problems.Invalid(at, model.Ignored, err) && share > 0 && name != (cluster.Name{}) {
+		filters.Mirrors = append(filters.Mirrors, route.Mirror{Cluster: name, PerMillion: share})
+	}
+}
+
+func mirrorShare(written *gatewayv1.HTTPRequestMirrorFilter) (perMillion uint32, err error) {
+	field, numerator, denominator := "percent", int64(ptr.Deref(written.Percent, 100)), int64(100)
+	if written.Fraction != nil {
+		field, numerator, denominator = "fraction", int64(written.Fraction.Numerator), int64(ptr.Deref(written.Fraction.Denominator, 100))
+	}
+	var faults check.Faults
+	faults.Require(written.Percent == nil || written.Fraction == nil, field, "cannot be combined with percent")
+	faults.Require(0 <= numerator && numerator <= denominator && denominator > 0, field, "must be a share from none to all of the requests")
+	if len(faults) > 0 {
+		return 0, faults
+	}
+	return uint32((numerator*million + denominator - 1) / denominator), nil
+}

@@ -1,0 +1,74 @@
+// Package gatewayapi checks Gateway API objects and lowers them to listeners,
+// rules, problems and statuses.
+//
+// An HTTPRoute is split in two. Its attachment reads the Gateway and Namespace,
+// and its lowering reads Services and grants, so a change to either side reruns
+// only half.
+package gatewayapi
+
+import (
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/utils/ptr"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	"github.com/xdskit/xdskit/internal/hosts"
+	"github.com/xdskit/xdskit/internal/input"
+	"github.com/xdskit/xdskit/internal/kind"
+	"github.com/xdskit/xdskit/internal/memo"
+	"github.com/xdskit/xdskit/internal/service"
+	"github.com/xdskit/xdskit/model"
+)
+
+// Source holds the Gateway API's units on one graph.
+type Source struct {
+	graph    *memo.Graph
+	feed     *input.Feed
+	services *service.Resolver
+	table    *hosts.Table
+	options  model.Options
+
+	grants       *memo.Index[grantScope, grantTarget]
+	certificates *memo.Unit[model.Key, certificate]
+	gateways     *memo.Unit[model.Key, *gateway]
+	attachments  *memo.Unit[model.Key, []parent]
+	routes       *memo.Unit[model.Key, hosts.Route]
+}
+
+// New declares the source's units.
+func New(graph *memo.Graph, feed *input.Feed, services *service.Resolver, table *hosts.Table, options model.Options) *Source {
+	s := &Source{graph: graph, feed: feed, services: services, table: table, options: options}
+	s.grants = memo.NewIndex[grantScope](graph, compareGrantTargets)
+	input.Each(feed, kind.ReferenceGrant, s.addGrant)
+	s.certificates = input.Derive(feed, kind.Secret, s.readCertificate)
+	s.gateways = input.Watch(feed, kind.Gateway, s.lowerGateway)
+	s.attachments = input.Watch(feed, kind.HTTPRoute, s.attach)
+	s.routes = input.Derive(feed, kind.HTTPRoute, s.lowerRoute)
+	return s
+}
+
+// Describes reports whether the set has a proxy's Gateway.
+func (s *Source) Describes(run *memo.Run, proxy model.Proxy) bool {
+	return s.gateways.Get(run, model.NewKey(kind.Gateway, proxy.Namespace, proxy.Name)) != nil
+}
+
+func proxyOf(gateway model.Key) model.Proxy {
+	return model.Proxy{Kind: model.Gateway, Namespace: gateway.Namespace, Name: gateway.Name}
+}
+
+// A reference is the fields that all of the API's references have.
+type reference struct {
+	group     *gatewayv1.Group
+	kind      *gatewayv1.Kind
+	namespace *gatewayv1.Namespace
+	name      gatewayv1.ObjectName
+}
+
+// key fills in the defaults of a reference that is written in the object from.
+func (r reference) key(from model.Key, defaultKind schema.GroupKind) model.Key {
+	return model.Key{
+		Group:     string(ptr.Deref(r.group, gatewayv1.Group(defaultKind.Group))),
+		Kind:      string(ptr.Deref(r.kind, gatewayv1.Kind(defaultKind.Kind))),
+		Namespace: string(ptr.Deref(r.namespace, gatewayv1.Namespace(from.Namespace))),
+		Name:      string(r.name),
+	}
+}

@@ -1,0 +1,93 @@
+package gatewayapi
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	"github.com/xdskit/xdskit/internal/input"
+	"github.com/xdskit/xdskit/internal/kind"
+	"github.com/xdskit/xdskit/internal/memo"
+	"github.com/xdskit/xdskit/model"
+)
+
+// An API server refuses a status with a longer message.
+const maxMessageLength = 32768
+
+// statuses holds the units that compute status.
+type statuses struct {
+	*Source
+	controller gatewayv1.GatewayController
+	adopted    []model.Proxy
+	ownership  *memo.Unit[model.Key, bool]
+	// accepted has an entry for each accepted route of a listener.
+	accepted *memo.Index[listenerKey, struct{}]
+}
+
+type listenerKey struct {
+	namespace, gateway string
+	listener           gatewayv1.SectionName
+}
+
+// WatchStatuses keeps a status for each GatewayClass of our controller, for its
+// Gateways and the adopted ones, and for their routes. It calls publish when one
+// changes, with nil if it is gone. Call it before any set is stored.
+func (s *Source) WatchStatuses(adopted []model.Proxy, publish func(model.Key, *model.Status)) {
+	st := &statuses{
+		Source:     s,
+		controller: gatewayv1.GatewayController(cmp.Or(s.options.ControllerName, model.DefaultControllerName)),
+		adopted:    adopted,
+		accepted:   memo.NewIndex[listenerKey, struct{}](s.graph, nil),
+	}
+	observe := func(key model.Key, from, to *model.Status) {
+		if from != to {
+			publish(key, to)
+		}
+	}
+	st.ownership = input.Derive(s.feed, kind.Gateway, st.owns)
+	input.Watch(s.feed, kind.GatewayClass, st.classStatus).Observe(observe)
+	input.Watch(s.feed, kind.HTTPRoute, st.routeStatus).Observe(observe)
+	input.Watch(s.feed, kind.Gateway, st.gatewayStatus).Observe(observe)
+}
+
+func (st *statuses) owns(run *memo.Run, gateway input.Object[gatewayv1.Gateway]) bool {
+	class := input.Get[gatewayv1.GatewayClass](st.feed, run, model.NewKey(kind.GatewayClass, "", string(gateway.Value.Spec.GatewayClassName)))
+	return class.Value != nil && class.Value.Spec.ControllerName == st.controller || slices.Contains(st.adopted, proxyOf(gateway.Key))
+}
+
+func (st *statuses) classStatus(_ *memo.Run, class input.Object[gatewayv1.GatewayClass]) *model.Status {
+	if class.Value.Spec.ControllerName != st.controller {
+		return nil
+	}
+	var refused finding
+	if ref := class.Value.Spec.ParametersRef; ref != nil {
+		refused = finding{string(gatewayv1.GatewayClassReasonInvalidParameters), "parameters of kind " + string(ref.Kind) + " are not supported"}
+	}
+	return &model.Status{Object: class.Key, GatewayClass: &gatewayv1.GatewayClassStatus{
+		Conditions: []metav1.Condition{refused.condition(string(gatewayv1.GatewayClassConditionStatusAccepted), class.Value.Generation)},
+	}}
+}
+
+// condition returns one that is true when healthy. Its reason is then its type,
+// as the API has it for each such condition.
+func (f finding) condition(conditionType string, generation int64) metav1.Condition {
+	built := f.alarm(conditionType, generation)
+	if f.healthy() {
+		built.Reason = conditionType
+	} else {
+		built.Status = metav1.ConditionFalse
+	}
+	return built
+}
+
+// alarm returns a condition that is true, with the finding's reason.
+func (f finding) alarm(conditionType string, generation int64) metav1.Condition {
+	message := f.message
+	if len(message) > maxMessageLength {
+		message = strings.ToValidUTF8(message[:maxMessageLength], "")
+	}
+	return metav1.Condition{Type: conditionType, Status: metav1.ConditionTrue, Reason: f.reason, Message: message, ObservedGeneration: generation}
+}

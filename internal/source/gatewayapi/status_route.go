@@ -1,0 +1,94 @@
+package gatewayapi
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	"github.com/xdskit/xdskit/internal/hosts"
+	"github.com/xdskit/xdskit/internal/input"
+	"github.com/xdskit/xdskit/internal/kind"
+	"github.com/xdskit/xdskit/internal/memo"
+	"github.com/xdskit/xdskit/model"
+)
+
+// The defaults of a parentRef. Statuses are copied before anyone may modify them.
+var (
+	defaultParentGroup = new(gatewayv1.Group(kind.Gateway.Group))
+	defaultParentKind  = new(gatewayv1.Kind(kind.Gateway.Kind))
+)
+
+func (st *statuses) routeStatus(run *memo.Run, object input.Object[gatewayv1.HTTPRoute]) *model.Status {
+	var statuses []gatewayv1.RouteParentStatus
+	var accepted []parent
+	for _, p := range st.attachments.Get(run, object.Key) {
+		if !st.ownership.Get(run, p.gateway) {
+			continue
+		}
+		conditions := routeConditions(p, st.routes.Get(run, object.Key), object.Value.Generation)
+		if conditions[0].Status == metav1.ConditionTrue {
+			accepted = append(accepted, p)
+		}
+		ref := object.Value.Spec.ParentRefs[p.refIndex]
+		ref.Group, ref.Kind = cmp.Or(ref.Group, defaultParentGroup), cmp.Or(ref.Kind, defaultParentKind)
+		statuses = append(statuses, gatewayv1.RouteParentStatus{ParentRef: ref, ControllerName: st.controller, Conditions: conditions})
+	}
+	if len(statuses) == 0 {
+		return nil
+	}
+	eachGateway(accepted, func(key model.Key, listeners []int) {
+		g := st.gateways.Get(run, key)
+		for _, i := range listeners {
+			st.accepted.Emit(run, listenerKey{key.Namespace, key.Name, g.listeners[i].name}, struct{}{})
+		}
+	})
+	return &model.Status{Object: object.Key, Route: &gatewayv1.RouteStatus{Parents: statuses}}
+}
+
+// routeConditions returns Accepted first.
+func routeConditions(p parent, lowered hosts.Route, generation int64) []metav1.Condition {
+	var unresolved finding
+	var invalid []string
+	for _, problem := range lowered.Problems {
+		message := problem.Field + ": " + problem.Message
+		if reason, isReference := unresolvedReason(problem.Reason); isReference {
+			unresolved = cmp.Or(unresolved, finding{string(reason), message})
+		} else if problem.Effect == model.Dropped || problem.Effect == model.AnswersError {
+			invalid = append(invalid, message)
+		}
+	}
+	refused, partly := p.refused, finding{}
+	if len(invalid) > 0 && refused.healthy() {
+		unsupported, summary := string(gatewayv1.RouteReasonUnsupportedValue), strings.Join(slices.Compact(invalid), "; ")
+		if lowered.Sound {
+			partly = finding{unsupported, "Dropped Rule: " + summary} // the API fixes these first words
+		} else {
+			refused = finding{unsupported, summary}
+		}
+	}
+	conditions := []metav1.Condition{
+		refused.condition(string(gatewayv1.RouteConditionAccepted), generation),
+		unresolved.condition(string(gatewayv1.RouteConditionResolvedRefs), generation),
+	}
+	if !partly.healthy() {
+		conditions = append(conditions, partly.alarm(string(gatewayv1.RouteConditionPartiallyInvalid), generation))
+	}
+	return conditions
+}
+
+func unresolvedReason(reason model.Reason) (_ gatewayv1.RouteConditionReason, isReference bool) {
+	switch reason {
+	case model.ServiceNotFound, model.PortNotFound:
+		return gatewayv1.RouteReasonBackendNotFound, true
+	case model.RefNotPermitted:
+		return gatewayv1.RouteReasonRefNotPermitted, true
+	case model.UnsupportedKind:
+		return gatewayv1.RouteReasonInvalidKind, true
+	case model.UnsupportedProtocol:
+		return gatewayv1.RouteReasonUnsupportedProtocol, true
+	}
+	return "", false
+}

@@ -1,0 +1,109 @@
+package neutral
+
+import (
+	"slices"
+
+	"github.com/xdskit/xdskit/cluster"
+	"github.com/xdskit/xdskit/internal/hosts"
+	"github.com/xdskit/xdskit/internal/input"
+	"github.com/xdskit/xdskit/internal/memo"
+	"github.com/xdskit/xdskit/internal/report"
+	"github.com/xdskit/xdskit/model"
+	"github.com/xdskit/xdskit/route"
+)
+
+// attach emits where the gateway serves a route.
+func (s *Source) attach(run *memo.Run, object input.Object[model.Route]) {
+	written := object.Value
+	problems := report.Report{Object: object.Key}
+	g := s.gateways.Get(run, written.Gateway)
+	if g == nil {
+		problems.Addf(report.At("gateway"), model.GatewayNotFound, model.Dropped, "no Listener has the gateway %q; add one", written.Gateway)
+		s.table.ReportToAll(run, problems.Problems)
+		return
+	}
+	hostnames := hosts.Hostnames(written.Hostnames, report.At("hostnames"), &problems)
+	sites := g.sites(written.Listeners, &problems)
+	attachment := hosts.Attachment{Route: object.Key, Lowering: s.routes}
+	for _, site := range sites {
+		attachment.Bindings = g.layout.Bind(attachment.Bindings, site, hostnames)
+	}
+	if len(attachment.Bindings) == 0 && len(sites) > 0 && len(hostnames) > 0 {
+		problems.Addf(report.At("hostnames"), model.NotAttached, model.Dropped, "none of the route's listeners takes any of its hostnames; change one side")
+	}
+	s.table.Attachments.Emit(run, proxyOf(written.Gateway), attachment)
+	s.table.Report(run, proxyOf(written.Gateway), problems.Problems)
+}
+
+// sites returns those of the named listeners that serve, or of all if none is named.
+func (g *gateway) sites(names []string, problems *report.Report) []hosts.SiteID {
+	if len(names) == 0 {
+		return g.serving
+	}
+	var sites []hosts.SiteID
+	for i, name := range names {
+		l, found := g.byName[name]
+		if !found {
+			problems.Addf(report.At("listeners").Item(i), model.NotAttached, model.Dropped, "the gateway has no Listener %q; add it, or correct the name", name)
+		} else if !l.Closed && !slices.Contains(sites, l.Site) {
+			sites = append(sites, l.Site)
+		}
+	}
+	return sites
+}
+
+func (s *Source) lowerRoute(run *memo.Run, object input.Object[model.Route]) hosts.Route {
+	problems := report.Report{Object: object.Key}
+	lowered := hosts.Route{Created: object.Value.Created}
+	for i, rule := range object.Value.Rules {
+		at := report.At("rules").Item(i)
+		if problems.Invalid(at.Child("match"), model.Dropped, rule.Match.Validate()) {
+			continue
+		}
+		rule.Name = ""
+		invalid := problems.Invalid(at, model.AnswersError, rule.Validate())
+		rule.Name = hosts.RuleName(object.Key, i, 0)
+		if invalid {
+			lowered.Rules = append(lowered.Rules, hosts.Closed(rule))
+			continue
+		}
+		lowered.Rules = append(lowered.Rules, s.resolve(run, rule, at, &problems))
+		lowered.Sound = true
+	}
+	lowered.Problems = problems.Problems
+	return lowered
+}
+
+// resolve returns a copy of rule without the clusters that cannot be used.
+func (s *Source) resolve(run *memo.Run, rule route.Spec, at *report.Field, problems *report.Report) route.Spec {
+	usable := func(name cluster.Name, at *report.Field, effect model.Effect) bool {
+		refusal := s.services.Check(run, name)
+		if refusal != nil {
+			problems.Addf(at.Child("cluster"), refusal.Reason, effect, "%s", refusal.Message)
+		}
+		return refusal == nil
+	}
+	withUsableMirrors := func(filters route.Filters, owner *report.Field) route.Filters {
+		written := filters.Mirrors
+		filters.Mirrors = nil
+		for i, mirror := range written {
+			if usable(mirror.Cluster, owner.Child("filters.mirrors").Item(i), model.Ignored) {
+				filters.Mirrors = append(filters.Mirrors, mirror)
+			}
+		}
+		return filters
+	}
+
+	rule.Filters = withUsableMirrors(rule.Filters, at)
+	rule.Backends = slices.Clone(rule.Backends)
+	for i := range rule.Backends {
+		b, at := &rule.Backends[i], at.Child("backends").Item(i)
+		if b.Cluster != (cluster.Name{}) && !usable(b.Cluster, at, model.AnswersError) {
+			b.Cluster = cluster.Name{}
+		}
+		if b.Filters != nil {
+			b.Filters = new(withUsableMirrors(*b.Filters, at))
+		}
+	}
+	return rule
+}

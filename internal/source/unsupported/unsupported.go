@@ -1,0 +1,82 @@
+// Package unsupported reports what a set says about traffic and no source reads,
+// so that nothing is dropped in silence.
+package unsupported
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	"github.com/xdskit/xdskit/internal/hosts"
+	"github.com/xdskit/xdskit/internal/input"
+	"github.com/xdskit/xdskit/internal/kind"
+	"github.com/xdskit/xdskit/internal/memo"
+	"github.com/xdskit/xdskit/internal/policy"
+	"github.com/xdskit/xdskit/internal/report"
+	"github.com/xdskit/xdskit/model"
+)
+
+// Watch declares the units that report.
+func Watch(feed *input.Feed, table *hosts.Table) {
+	input.EachWhere(feed, hasUnclaimedUnread, func(run *memo.Run, key model.Key, object model.Located) {
+		problems := report.Report{Object: key, Unread: object.Origin.Unread}
+		problems.TakeUnread(nil, model.Ignored)
+		table.ReportToAll(run, problems.Problems)
+	})
+	input.EachWhere(feed, isForeign, func(run *memo.Run, key model.Key, object model.Located) {
+		reportKind(run, table, key, object.Object)
+	})
+}
+
+// The sources of the kinds left out here know better what an unread field costs.
+func hasUnclaimedUnread(key model.Key, object model.Located) bool {
+	return object.Origin != nil && len(object.Origin.Unread) > 0 &&
+		!slices.Contains([]schema.GroupKind{kind.Gateway, kind.HTTPRoute, kind.ReferenceGrant}, key.GroupKind())
+}
+
+func isForeign(key model.Key, _ model.Located) bool { return !kind.IsRead(key.GroupKind()) }
+
+func reportKind(run *memo.Run, table *hosts.Table, key model.Key, object model.Object) {
+	problems := report.Report{Object: key}
+	if key.GroupKind() == (schema.GroupKind{Kind: "Endpoints"}) {
+		if isHandWritten(object) {
+			problems.Addf(nil, model.Unsupported, model.Ignored, "Endpoints are not read; write an EndpointSlice instead")
+			table.ReportToAll(run, problems.Problems)
+		}
+		return
+	}
+	targets := slices.DeleteFunc(policy.Targets(key, object), func(target model.Key) bool {
+		return target.Group != gatewayv1.GroupName && target.GroupKind() != kind.Service
+	})
+	if !shapesTraffic(key) && len(targets) == 0 {
+		return
+	}
+	problems.Addf(nil, model.Unsupported, model.Ignored, "the kind %s is not supported, so this object has no effect", key.GroupKind())
+	if len(targets) == 0 || slices.ContainsFunc(targets, func(target model.Key) bool { return target.GroupKind() != kind.Gateway }) {
+		table.ReportToAll(run, problems.Problems)
+		return
+	}
+	for _, gateway := range targets {
+		table.Report(run, model.Proxy{Kind: model.Gateway, Namespace: gateway.Namespace, Name: gateway.Name}, problems.Problems)
+	}
+}
+
+// A cluster mirrors the Endpoints that it stores into EndpointSlices.
+func isHandWritten(object model.Object) bool {
+	stored, ok := object.(interface{ GetUID() types.UID })
+	return !ok || stored.GetUID() == ""
+}
+
+func shapesTraffic(key model.Key) bool {
+	switch key.Group {
+	case gatewayv1.GroupName, "gateway.networking.x-k8s.io",
+		"networking.istio.io", "security.istio.io", "extensions.istio.io",
+		"networking.higress.io", "extensions.higress.io":
+		return true
+	case "networking.k8s.io", "extensions", "networking.internal.knative.dev":
+		return key.Kind == "Ingress"
+	}
+	return false
+}

@@ -1,0 +1,119 @@
+package translate
+
+import (
+	"slices"
+
+	clusterv3 "github.com/envoyproxy/go-control-plane/envoy/config/cluster/v3"
+	endpointv3 "github.com/envoyproxy/go-control-plane/envoy/config/endpoint/v3"
+	listenerv3 "github.com/envoyproxy/go-control-plane/envoy/config/listener/v3"
+	routev3 "github.com/envoyproxy/go-control-plane/envoy/config/route/v3"
+	tlsv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/transport_sockets/tls/v3"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/anypb"
+
+	"github.com/xdskit/xdskit/internal/engine"
+	"github.com/xdskit/xdskit/internal/wire"
+	"github.com/xdskit/xdskit/model"
+)
+
+// The type URLs of a result's resources.
+const (
+	ClusterType  = wire.ClusterType
+	EndpointType = wire.EndpointType
+	ListenerType = wire.ListenerType
+	RouteType    = wire.RouteType
+	SecretType   = wire.SecretType
+)
+
+// Result is the xDS of one proxy. It is immutable and safe for concurrent use, and
+// all that its methods return belongs to the caller. A nil result is empty.
+//
+// Methods that take names return those that exist, or everything if given none.
+// All return their resources sorted by name.
+type Result engine.Output
+
+func (r *Result) output() *engine.Output { return (*engine.Output)(r) }
+
+// Clusters returns the clusters that the routes use.
+func (r *Result) Clusters(names ...string) []*clusterv3.Cluster {
+	return decode[clusterv3.Cluster](r.Resources(ClusterType, names...))
+}
+
+// Endpoints returns a load assignment for each cluster that uses EDS, empty or not.
+func (r *Result) Endpoints(names ...string) []*endpointv3.ClusterLoadAssignment {
+	return decode[endpointv3.ClusterLoadAssignment](r.Resources(EndpointType, names...))
+}
+
+// Listeners returns a listener for each port on which something serves.
+func (r *Result) Listeners(names ...string) []*listenerv3.Listener {
+	return decode[listenerv3.Listener](r.Resources(ListenerType, names...))
+}
+
+// Routes returns the route configurations that the listeners name.
+func (r *Result) Routes(names ...string) []*routev3.RouteConfiguration {
+	return decode[routev3.RouteConfiguration](r.Resources(RouteType, names...))
+}
+
+// Secrets returns the secrets that the listeners name, with their private keys.
+func (r *Result) Secrets(names ...string) []*tlsv3.Secret {
+	return decode[tlsv3.Secret](r.Resources(SecretType, names...))
+}
+
+// Problems returns, in order, those of the objects behind this proxy and of the
+// objects that reach no proxy.
+func (r *Result) Problems() []model.Problem { return r.output().Problems() }
+
+// Resources returns those of one type as they are stored, with nothing decoded or
+// copied. It is what a server needs.
+func (r *Result) Resources(typeURL string, names ...string) []*Resource {
+	table := r.output().Table(typeURL)
+	if len(names) == 0 {
+		resources := make([]*Resource, len(table.Sorted()))
+		for i, stored := range table.Sorted() {
+			resources[i] = (*Resource)(stored)
+		}
+		return resources
+	}
+	var resources []*Resource
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		if stored := table.Get(name); stored != nil {
+			resources = append(resources, (*Resource)(stored))
+		}
+	}
+	return resources
+}
+
+func decode[T any, M interface {
+	*T
+	proto.Message
+}](resources []*Resource) []M {
+	messages := make([]M, len(resources))
+	for i, resource := range resources {
+		messages[i] = new(T)
+		_ = proto.Unmarshal([]byte(resource.Encoded()), messages[i]) // these bytes were marshalled from the same type
+	}
+	return messages
+}
+
+// Resource is one encoded xDS resource. It is immutable and safe for concurrent use.
+type Resource wire.Resource
+
+func (r *Resource) stored() *wire.Resource { return (*wire.Resource)(r) }
+
+// Name returns the name by which a proxy asks for the resource.
+func (r *Resource) Name() string { return r.stored().Name() }
+
+// Version returns a hash of the content. It is the same in every process that runs
+// the same build of xdskit.
+func (r *Resource) Version() string { return r.stored().Version() }
+
+// Encoded returns the resource's protobuf bytes, without copying them.
+func (r *Resource) Encoded() string { return r.stored().Encoded() }
+
+// Any returns a copy of the bytes, packed for a discovery response.
+func (r *Resource) Any() *anypb.Any {
+	return &anypb.Any{TypeUrl: r.stored().TypeURL(), Value: []byte(r.Encoded())}
+}
+
+// String returns the name and version, and never the content, which may be a key.
+func (r *Resource) String() string { return r.Name() + "@" + r.Version() }
