@@ -1,0 +1,123 @@
+package bootstrap
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+
+	bootstrapv3 "github.com/envoyproxy/go-control-plane/envoy/config/bootstrap/v3"
+	clusterv3 "github.com/envoyproxy/go-control-plane/envoy/config/cluster/v3"
+	listenerv3 "github.com/envoyproxy/go-control-plane/envoy/config/listener/v3"
+	hcmv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/network/http_connection_manager/v3"
+	tlsv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/transport_sockets/tls/v3"
+	"google.golang.org/protobuf/types/known/wrapperspb"
+
+	"github.com/xdskit/xdskit/internal/wire"
+	"github.com/xdskit/xdskit/listener"
+	"github.com/xdskit/xdskit/translate"
+)
+
+// StaticOptions tune [Static]. The zero value opens no admin port.
+type StaticOptions struct {
+	// Admin is where Envoy serves its admin interface, which has no authentication.
+	Admin netip.AddrPort
+	// StandIn supplies a secret that the result names and lacks, as it does when
+	// references are assumed. Without it, such a secret is an error.
+	StandIn func(secret string) (listener.KeyPair, error)
+}
+
+// Static returns a result as a complete configuration that needs no server. It
+// holds private keys, and belongs to the caller.
+func Static(result *translate.Result, options StaticOptions) (*bootstrapv3.Bootstrap, error) {
+	built := base(options.Admin)
+	s := inliner{result: result, options: options, static: built.StaticResources, hasSecret: map[string]bool{}}
+	s.static.Secrets = result.Secrets()
+	for _, secret := range s.static.Secrets {
+		s.hasSecret[secret.Name] = true
+	}
+	s.static.Clusters = result.Clusters()
+	for _, c := range s.static.Clusters {
+		s.inlineEndpoints(c)
+	}
+	s.static.Listeners = result.Listeners()
+	for _, l := range s.static.Listeners {
+		for _, chain := range l.FilterChains {
+			if err := errors.Join(s.inlineRoutes(chain), s.bindSecrets(chain)); err != nil {
+				return nil, fmt.Errorf("filter chain %s: %w", chain.Name, err)
+			}
+		}
+	}
+	return built, nil
+}
+
+// An inliner replaces each reference to a server by the resource itself.
+type inliner struct {
+	result    *translate.Result
+	options   StaticOptions
+	static    *bootstrapv3.Bootstrap_StaticResources
+	hasSecret map[string]bool
+}
+
+func (s inliner) inlineEndpoints(c *clusterv3.Cluster) {
+	for _, assignment := range s.result.Endpoints(c.Name) {
+		c.ClusterDiscoveryType = &clusterv3.Cluster_Type{Type: clusterv3.Cluster_STATIC}
+		c.EdsClusterConfig, c.LoadAssignment = nil, assignment
+	}
+	c.WaitForWarmOnInit = nil // at start-up no update waits behind a slow name, but requests do need it
+}
+
+func (s inliner) inlineRoutes(chain *listenerv3.FilterChain) error {
+	for _, filter := range chain.Filters {
+		manager := &hcmv3.HttpConnectionManager{}
+		if !filter.GetTypedConfig().MessageIs(manager) {
+			continue
+		}
+		if err := filter.GetTypedConfig().UnmarshalTo(manager); err != nil {
+			return err
+		}
+		for _, routes := range s.result.Routes(manager.GetRds().GetRouteConfigName()) {
+			// An unresolved backend names no cluster on purpose, as RDS allows.
+			routes.ValidateClusters = wrapperspb.Bool(false)
+			manager.RouteSpecifier = &hcmv3.HttpConnectionManager_RouteConfig{RouteConfig: routes}
+		}
+		filter.ConfigType = &listenerv3.Filter_TypedConfig{TypedConfig: wire.Pack(manager)}
+	}
+	return nil
+}
+
+func (s inliner) bindSecrets(chain *listenerv3.FilterChain) error {
+	packed, context := chain.GetTransportSocket().GetTypedConfig(), &tlsv3.DownstreamTlsContext{}
+	if !packed.MessageIs(context) {
+		return nil
+	}
+	if err := packed.UnmarshalTo(context); err != nil {
+		return err
+	}
+	for _, ref := range context.GetCommonTlsContext().GetTlsCertificateSdsSecretConfigs() {
+		ref.SdsConfig = nil // a name alone refers to a static secret
+		if err := s.requireSecret(ref.Name); err != nil {
+			return fmt.Errorf("secret %s: %w", ref.Name, err)
+		}
+	}
+	packed.Value = wire.Pack(context).Value
+	return nil
+}
+
+func (s inliner) requireSecret(name string) error {
+	if s.hasSecret[name] {
+		return nil
+	}
+	if s.options.StandIn == nil {
+		return errors.New("it is only assumed to exist; add it to the input, or supply a stand-in")
+	}
+	pair, err := s.options.StandIn(name)
+	if err != nil {
+		return err
+	}
+	secret, err := listener.BuildSecret(name, pair)
+	if err != nil {
+		return err
+	}
+	s.static.Secrets, s.hasSecret[name] = append(s.static.Secrets, secret), true
+	return nil
+}

@@ -1,0 +1,42 @@
+// Command xdskit translates Kubernetes manifests into Envoy configuration.
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+)
+
+// Problems in the objects do not change the exit code. This is for all else.
+const exitCannotRun = 2
+
+func main() {
+	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := &cobra.Command{
+		Use:           "xdskit",
+		Short:         "Translate Kubernetes manifests into Envoy configuration",
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.AddCommand(newTranslateCommand())
+	root.SetArgs(args)
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	if err := root.ExecuteContext(ctx); err != nil {
+		_, _ = fmt.Fprintln(stderr, "xdskit:", err) // there is nowhere else to say it
+		return exitCannotRun
+	}
+	return 0
+}
+
+// note tells the user of a choice that was made for them.
+func note(cmd *cobra.Command, format string, args ...any) {
+	cmd.PrintErrf("note: "+format+"\n", args...)
+}

@@ -1,0 +1,179 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"slices"
+
+	"github.com/spf13/cobra"
+	discoveryv1 "k8s.io/api/discovery/v1"
+
+	"github.com/xdskit/xdskit/bootstrap"
+	"github.com/xdskit/xdskit/cluster"
+	"github.com/xdskit/xdskit/internal/render"
+	"github.com/xdskit/xdskit/internal/selfsigned"
+	"github.com/xdskit/xdskit/listener"
+	"github.com/xdskit/xdskit/model"
+	"github.com/xdskit/xdskit/translate"
+)
+
+type translateCommand struct {
+	input  inputFlags
+	proxy  proxyFlags
+	output string
+	admin  netip.AddrPort
+}
+
+func newTranslateCommand() *cobra.Command {
+	c := &translateCommand{}
+	cmd := &cobra.Command{
+		Use:   "translate -f PATH... [--gateway NS/NAME]",
+		Short: "Print the xDS that manifests give one proxy",
+		Long: "Print the xDS that manifests give one proxy. Problems go to standard error, and do not\n" +
+			"change the exit code. Only -o bootstrap prints private keys.",
+		Example: "  xdskit translate -f examples/quickstart\n" +
+			"  helm template shop | xdskit translate -f - --assume-refs\n" +
+			"  xdskit translate -f deploy/ --resolve web:80=127.0.0.1:3000 -o bootstrap > envoy.json",
+		RunE: c.run,
+	}
+	c.input.register(cmd)
+	c.proxy.register(cmd)
+	cmd.Flags().StringVarP(&c.output, "output", "o", "yaml", "the `FORMAT`: yaml, json, bootstrap (for envoy -c) or status")
+	registerAdmin(cmd, &c.admin)
+	return cmd
+}
+
+func registerAdmin(cmd *cobra.Command, admin *netip.AddrPort) {
+	cmd.Flags().TextVar(admin, "admin", netip.AddrPort{}, "have the bootstrap open Envoy's admin interface on `IP:PORT`")
+}
+
+func (c *translateCommand) run(cmd *cobra.Command, args []string) error {
+	if !slices.Contains([]string{"yaml", "json", "bootstrap", "status"}, c.output) {
+		return fmt.Errorf("-o %s: use yaml, json, bootstrap or status", c.output)
+	}
+	if c.admin.IsValid() && c.output != "bootstrap" {
+		return errors.New("--admin needs -o bootstrap")
+	}
+	paths, err := c.input.allPaths(args)
+	if err != nil {
+		return err
+	}
+	options, err := c.input.options()
+	if err != nil {
+		return err
+	}
+	set, loadProblems, err := c.input.loader(cmd).Load(paths...)
+	if err != nil {
+		return err
+	}
+	printProblems(cmd, loadProblems)
+	text, err := c.render(cmd, set, options)
+	if err != nil {
+		return err
+	}
+	_, err = cmd.OutOrStdout().Write(text)
+	return err
+}
+
+func (c *translateCommand) render(cmd *cobra.Command, set model.Set, options model.Options) ([]byte, error) {
+	choices, err := translate.Proxies(set, options)
+	if err != nil {
+		return nil, err
+	}
+	if len(choices) == 0 || c.output == "status" && c.proxy.gateway == "" {
+		return renderAllStatuses(cmd, set, options, choices)
+	}
+	proxy, err := c.proxy.choose(choices, c.input.namespace)
+	if err != nil {
+		return nil, err
+	}
+	resolveByDNS := c.output == "bootstrap" && options.Backends.Discovery == "" && !hasEndpoints(set)
+	if resolveByDNS {
+		options.Backends.Discovery = model.ByDNS
+	}
+	result, err := translate.Build(set, proxy, options)
+	if err != nil {
+		return nil, err
+	}
+	printProblems(cmd, result.Problems())
+	if resolveByDNS && usesClusterDNS(result, options) {
+		note(cmd, "the input has no endpoints, so Services are resolved by DNS; --resolve SERVICE:PORT=ADDR supplies one")
+	}
+
+	switch c.output {
+	case "status":
+		return renderStatuses(set, options, proxy)
+	case "bootstrap":
+		return c.renderBootstrap(cmd, result)
+	}
+	resources, err := render.Result(result)
+	if err != nil {
+		return nil, err
+	}
+	if c.output == "json" {
+		return render.JSON(resources)
+	}
+	return render.YAML(resources)
+}
+
+// renderAllStatuses also serves an input with no proxy, whose problems say why.
+func renderAllStatuses(cmd *cobra.Command, set model.Set, options model.Options, proxies []model.Proxy) ([]byte, error) {
+	problems, err := translate.Problems(set, options)
+	if err != nil {
+		return nil, err
+	}
+	printProblems(cmd, problems)
+	if len(proxies) == 0 {
+		return nil, errNoProxy
+	}
+	return renderStatuses(set, options, proxies...)
+}
+
+func renderStatuses(set model.Set, options model.Options, adopted ...model.Proxy) ([]byte, error) {
+	statuses, err := translate.Statuses(set, options, adopted...)
+	if err != nil {
+		return nil, err
+	}
+	shown, err := render.Statuses(statuses.All())
+	if err != nil {
+		return nil, err
+	}
+	return render.YAML(shown)
+}
+
+func (c *translateCommand) renderBootstrap(cmd *cobra.Command, result *translate.Result) ([]byte, error) {
+	static, err := bootstrap.Static(result, bootstrap.StaticOptions{
+		Admin: c.admin,
+		StandIn: func(secret string) (listener.KeyPair, error) {
+			note(cmd, "Secret/%s is only assumed, so a throwaway self-signed certificate stands in for it", secret)
+			return selfsigned.New()
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	encoded, err := render.Message(static)
+	if err != nil {
+		return nil, err
+	}
+	return render.JSON(encoded)
+}
+
+func hasEndpoints(set model.Set) bool {
+	for _, located := range set.All() {
+		if slice, ok := located.Object.(*discoveryv1.EndpointSlice); ok && len(slice.Endpoints) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// usesClusterDNS reports whether any cluster was left without a given endpoint.
+func usesClusterDNS(result *translate.Result, options model.Options) bool {
+	return slices.ContainsFunc(result.Resources(translate.ClusterType), func(built *translate.Resource) bool {
+		return !slices.ContainsFunc(options.Backends.Resolve, func(given model.Resolution) bool {
+			return built.Name() == cluster.Name{Port: given.Port, Host: given.Host}.String()
+		})
+	})
+}
