@@ -1,0 +1,2 @@
+- cluster_name: outbound|80||canary.default.svc.cluster.local
+- cluster_name: outbound|80||web.default.svc.cluster.local

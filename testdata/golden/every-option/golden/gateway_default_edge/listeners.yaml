@@ -1,0 +1,88 @@
+- name: tcp/443
+  address:
+    socket_address:
+      address: '::'
+      port_value: 8443
+      ipv4_compat: true
+  filter_chains:
+    - filters:
+        - name: envoy.filters.network.http_connection_manager
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.http_connection_manager.v3.HttpConnectionManager
+            stat_prefix: https
+            rds:
+              config_source:
+                api_config_source:
+                  api_type: DELTA_GRPC
+                  transport_api_version: V3
+                  grpc_services:
+                    - envoy_grpc:
+                        cluster_name: xds
+                resource_api_version: V3
+              route_config_name: https/443/*
+            http_filters:
+              - name: envoy.filters.http.router
+                typed_config:
+                  '@type': type.googleapis.com/envoy.extensions.filters.http.router.v3.Router
+                  suppress_envoy_headers: true
+            tracing:
+              random_sampling:
+                value: 2.5
+              provider:
+                name: envoy.tracers.opentelemetry
+                typed_config:
+                  '@type': type.googleapis.com/envoy.config.trace.v3.OpenTelemetryConfig
+                  grpc_service:
+                    envoy_grpc:
+                      cluster_name: collector
+                  service_name: edge
+            common_http_protocol_options:
+              idle_timeout: 600s
+            http_protocol_options:
+              accept_http_10: true
+            http2_protocol_options:
+              allow_connect: true
+            stream_idle_timeout: 60s
+            access_log:
+              - name: envoy.access_loggers.file
+                typed_config:
+                  '@type': type.googleapis.com/envoy.extensions.access_loggers.file.v3.FileAccessLog
+                  path: /var/log/envoy/access.log
+                  log_format:
+                    json_format:
+                      code: '%RESPONSE_CODE%'
+            use_remote_address: true
+            xff_num_trusted_hops: 2
+            upgrade_configs:
+              - upgrade_type: websocket
+            normalize_path: true
+            merge_slashes: true
+            path_with_escaped_slashes_action: KEEP_UNCHANGED
+      transport_socket:
+        name: envoy.transport_sockets.tls
+        typed_config:
+          '@type': type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.DownstreamTlsContext
+          common_tls_context:
+            tls_params:
+              tls_minimum_protocol_version: TLSv1_1
+              tls_maximum_protocol_version: TLSv1_2
+              cipher_suites:
+                - ECDHE-ECDSA-AES128-GCM-SHA256
+            tls_certificate_sds_secret_configs:
+              - name: default/assumed
+                sds_config:
+                  api_config_source:
+                    api_type: DELTA_GRPC
+                    transport_api_version: V3
+                    grpc_services:
+                      - envoy_grpc:
+                          cluster_name: xds
+                  resource_api_version: V3
+            alpn_protocols:
+              - h2
+              - http/1.1
+      name: https/443/*
+  listener_filters:
+    - name: envoy.filters.listener.tls_inspector
+      typed_config:
+        '@type': type.googleapis.com/envoy.extensions.filters.listener.tls_inspector.v3.TlsInspector

@@ -1,0 +1,89 @@
+- object: Gateway/default/edge
+  status:
+    conditions:
+      - type: Accepted
+        status: "True"
+        reason: Accepted
+      - type: Programmed
+        status: "True"
+        reason: Programmed
+    listeners:
+      - name: shop
+        supportedKinds:
+          - group: gateway.networking.k8s.io
+            kind: HTTPRoute
+        attachedRoutes: 1
+        conditions:
+          - type: Accepted
+            status: "True"
+            reason: Accepted
+          - type: Conflicted
+            status: "False"
+            reason: NoConflicts
+          - type: ResolvedRefs
+            status: "True"
+            reason: ResolvedRefs
+          - type: Programmed
+            status: "True"
+            reason: Programmed
+          - type: OverlappingTLSConfig
+            status: "True"
+            reason: OverlappingHostnames
+            message: the hostname overlaps that of listener "apps"; requests on the wrong connection get a 421
+      - name: apps
+        supportedKinds:
+          - group: gateway.networking.k8s.io
+            kind: HTTPRoute
+        attachedRoutes: 1
+        conditions:
+          - type: Accepted
+            status: "True"
+            reason: Accepted
+          - type: Conflicted
+            status: "False"
+            reason: NoConflicts
+          - type: ResolvedRefs
+            status: "True"
+            reason: ResolvedRefs
+          - type: Programmed
+            status: "True"
+            reason: Programmed
+          - type: OverlappingTLSConfig
+            status: "True"
+            reason: OverlappingHostnames
+            message: the hostname overlaps that of listener "shop"; requests on the wrong connection get a 421
+      - name: broken
+        supportedKinds:
+          - group: gateway.networking.k8s.io
+            kind: HTTPRoute
+        attachedRoutes: 1
+        conditions:
+          - type: Accepted
+            status: "True"
+            reason: Accepted
+          - type: Conflicted
+            status: "False"
+            reason: NoConflicts
+          - type: ResolvedRefs
+            status: "False"
+            reason: InvalidCertificateRef
+            message: Secret/default/missing is not found; add it, or correct the name
+          - type: Programmed
+            status: "False"
+            reason: Invalid
+            message: Secret/default/missing is not found; add it, or correct the name
+- object: HTTPRoute/default/shop
+  status:
+    parents:
+      - parentRef:
+          group: gateway.networking.k8s.io
+          kind: Gateway
+          name: edge
+        controllerName: xdskit.dev/controller
+        conditions:
+          - type: Accepted
+            status: "True"
+            reason: Accepted
+          - type: ResolvedRefs
+            status: "True"
+            reason: ResolvedRefs

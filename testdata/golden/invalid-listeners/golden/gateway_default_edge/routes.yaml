@@ -1,0 +1,6 @@
+- name: http/80
+  virtual_hosts:
+    - name: '*'
+      domains:
+        - '*'
+  ignore_port_in_host_matching: true

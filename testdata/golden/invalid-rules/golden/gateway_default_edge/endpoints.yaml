@@ -1,0 +1,1 @@
+- cluster_name: outbound|80||web.default.svc.cluster.local

@@ -1,0 +1,58 @@
+- object: Gateway/default/edge
+  status:
+    conditions:
+      - type: Accepted
+        status: "True"
+        reason: Accepted
+      - type: Programmed
+        status: "True"
+        reason: Programmed
+    listeners:
+      - name: http
+        supportedKinds:
+          - group: gateway.networking.k8s.io
+            kind: HTTPRoute
+        attachedRoutes: 2
+        conditions:
+          - type: Accepted
+            status: "True"
+            reason: Accepted
+          - type: Conflicted
+            status: "False"
+            reason: NoConflicts
+          - type: ResolvedRefs
+            status: "True"
+            reason: ResolvedRefs
+          - type: Programmed
+            status: "True"
+            reason: Programmed
+- object: HTTPRoute/default/exact
+  status:
+    parents:
+      - parentRef:
+          group: gateway.networking.k8s.io
+          kind: Gateway
+          name: edge
+        controllerName: xdskit.dev/controller
+        conditions:
+          - type: Accepted
+            status: "True"
+            reason: Accepted
+          - type: ResolvedRefs
+            status: "True"
+            reason: ResolvedRefs
+- object: HTTPRoute/default/wildcard
+  status:
+    parents:
+      - parentRef:
+          group: gateway.networking.k8s.io
+          kind: Gateway
+          name: edge
+        controllerName: xdskit.dev/controller
+        conditions:
+          - type: Accepted
+            status: "True"
+            reason: Accepted
+          - type: ResolvedRefs
+            status: "True"
+            reason: ResolvedRefs

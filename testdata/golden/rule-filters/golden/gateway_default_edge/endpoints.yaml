@@ -1,0 +1,2 @@
+- cluster_name: outbound|80||shadow.default.svc.cluster.local
+- cluster_name: outbound|80||web.default.svc.cluster.local
