@@ -25,13 +25,18 @@ const defaultConnectTimeout = 5 * time.Second
 
 // Spec describes a cluster. Only Name is required.
 type Spec struct {
-	Name     Name
-	Protocol Protocol
+	Name Name
 	// DNS lists names for Envoy to resolve. With none, the endpoints come by EDS
 	// from Source, under the cluster's name.
-	DNS    []endpoint.Endpoint
-	Family IPFamily
-	Source ConfigSource
+	DNS []endpoint.Endpoint
+	Settings
+}
+
+// Settings are the part of a spec that many clusters have in common.
+type Settings struct {
+	Protocol Protocol
+	Family   IPFamily
+	Source   ConfigSource
 	// ConnectTimeout is 5 seconds if zero.
 	ConnectTimeout time.Duration
 	// IdleTimeout closes a connection that carries no request. Nil means an hour,

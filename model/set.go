@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"iter"
 	"reflect"
@@ -17,7 +18,15 @@ import (
 // value is empty. Sets made from one another share structure, so an edit is cheap,
 // and so is finding it again.
 type Set struct {
-	objects trie.Map[Key, *Located]
+	objects trie.Map[Key, *member]
+	// added counts the objects that were ever put into this set and its ancestors.
+	added uint64
+}
+
+type member struct {
+	Located
+	key   Key
+	order uint64
 }
 
 // NewSet returns the set of the given objects. See [Set.With].
@@ -44,9 +53,10 @@ func (s Set) With(objects ...Object) (Set, error) {
 			errs = append(errs, err)
 			continue
 		}
-		editor.Set(key, &entry)
+		s.added++
+		editor.Set(key, &member{entry, key, s.added})
 	}
-	return Set{editor.Map()}, errors.Join(errs...)
+	return Set{editor.Map(), s.added}, errors.Join(errs...)
 }
 
 // Without returns a set that lacks the given keys.
@@ -55,7 +65,7 @@ func (s Set) Without(keys ...Key) Set {
 	for _, key := range keys {
 		editor.Delete(key)
 	}
-	return Set{editor.Map()}
+	return Set{editor.Map(), s.added}
 }
 
 // Len returns the number of objects.
@@ -65,7 +75,7 @@ func (s Set) Len() int { return s.objects.Len() }
 // pointer to its current Go type, however it was added. Origin may be nil.
 func (s Set) Get(key Key) (Located, bool) {
 	if entry, ok := s.objects.Get(key); ok {
-		return *entry, true
+		return entry.Located, true
 	}
 	return Located{}, false
 }
@@ -74,31 +84,48 @@ func (s Set) Get(key Key) (Located, bool) {
 func (s Set) All() iter.Seq2[Key, Located] {
 	return func(yield func(Key, Located) bool) {
 		for key, entry := range s.objects.All() {
-			if !yield(key, *entry) {
+			if !yield(key, entry.Located) {
 				return
 			}
 		}
 	}
 }
 
-// Changes yields the keys that were added, removed or changed since another set,
-// in no particular order. Moving an object in its file is no change, and neither
-// is a new resourceVersion, managedFields, or a status that xdskit writes.
-func (s Set) Changes(since Set) iter.Seq[Key] {
-	return func(yield func(Key) bool) {
-		for change := range trie.Diff(since.objects, s.objects) {
-			if !sameInput(change.Key, change.Old, change.New) && !yield(change.Key) {
+// Changes yields the objects that were added or changed since another set, and the
+// keys that were removed, with a zero object. Moving an object in its file is no
+// change, and neither is a new resourceVersion, managedFields, or a status that
+// xdskit writes. The order is unspecified.
+func (s Set) Changes(since Set) iter.Seq2[Key, Located] {
+	return func(yield func(Key, Located) bool) {
+		type arrival struct {
+			order uint64
+			*member
+		}
+		arrivals := make([]arrival, 0, max(s.Len()-since.Len(), 1))
+		for c := range trie.Diff(since.objects, s.objects) {
+			switch {
+			case c.New == nil && !yield(c.Key, Located{}):
+				return
+			case c.New != nil && !sameInput(c.Old, c.New):
+				arrivals = append(arrivals, arrival{c.New.order, c.New})
+			}
+		}
+		// Objects that arrived together lie together in memory, so a large translation
+		// is much faster in that order than in the order of their hashes.
+		slices.SortFunc(arrivals, func(a, b arrival) int { return cmp.Compare(a.order, b.order) })
+		for _, a := range arrivals {
+			if !yield(a.key, a.Located) {
 				return
 			}
 		}
 	}
 }
 
-func sameInput(key Key, a, b *Located) bool {
-	if a == nil || b == nil || !slices.Equal(a.Origin.unread(), b.Origin.unread()) {
+func sameInput(a, b *member) bool {
+	if a == nil || !slices.Equal(a.Origin.unread(), b.Origin.unread()) {
 		return false
 	}
-	ownStatus := kind.HasOwnStatus(key.GroupKind())
+	ownStatus := kind.HasOwnStatus(b.key.GroupKind())
 	return reflect.DeepEqual(withoutBookkeeping(a.Object, ownStatus), withoutBookkeeping(b.Object, ownStatus))
 }
 

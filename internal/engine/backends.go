@@ -26,8 +26,20 @@ func (b built) Equal(other built) bool {
 
 func (e *Engine) buildCluster(run *memo.Run, name cluster.Name) built {
 	spec, problems := e.services.Cluster(run, name)
-	message := cluster.Build(spec)
-	return built{e.encoder.Resource(wire.ClusterType, message.Name, message, nil), problems, len(spec.DNS) == 0}
+	if len(spec.DNS) > 0 {
+		message := cluster.Build(spec)
+		return built{resource: e.encoder.Resource(wire.ClusterType, message.Name, message, nil), problems: problems}
+	}
+	settings := e.clusterSettings.Get(run, spec.Settings)
+	return built{e.encoder.Named(wire.ClusterType, name.String(), settings), problems, true}
+}
+
+// buildClusterSettings encodes all of an EDS cluster but its name. Thousands of
+// clusters differ in nothing else.
+func (e *Engine) buildClusterSettings(_ *memo.Run, settings cluster.Settings) *wire.Part {
+	message := cluster.Build(cluster.Spec{Settings: settings})
+	message.Name = ""
+	return e.encoder.Fields(message)
 }
 
 func (e *Engine) buildLoadAssignment(run *memo.Run, name cluster.Name) built {

@@ -53,6 +53,7 @@ type Engine struct {
 	crowded         *memo.Unit[hosts.Port, bool]
 	misdirected     *memo.Unit[hosts.SiteID, *wire.Part]
 	routeConfigs    *memo.Unit[hosts.SiteID, *wire.Resource]
+	clusterSettings *memo.Unit[cluster.Settings, *wire.Part]
 	clusters        *memo.Unit[cluster.Name, built]
 	loadAssignments *memo.Unit[cluster.Name, built]
 	backends        *memo.Unit[backendKey, backend]
@@ -103,6 +104,7 @@ func (e *Engine) declareBuilders() {
 	e.crowded = memo.NewUnit(g, e.isCrowded)
 	e.misdirected = memo.NewUnit(g, e.buildMisdirected)
 	e.routeConfigs = memo.NewUnit(g, e.buildRouteConfig)
+	e.clusterSettings = memo.NewUnit(g, e.buildClusterSettings)
 	e.clusters = memo.NewUnit(g, e.buildCluster)
 	e.loadAssignments = memo.NewUnit(g, e.buildLoadAssignment)
 	e.backends = memo.NewUnit(g, e.gatherBackend)

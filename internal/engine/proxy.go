@@ -70,9 +70,9 @@ func (e *Engine) followAttachments(proxy model.Proxy, _, inUse bool) {
 
 func (e *Engine) gatherProblems(run *memo.Run, proxy model.Proxy) []model.Problem {
 	// Never nil, which would mean that the proxy is no longer in use.
-	problems := slices.AppendSeq([]model.Problem{}, e.table.Problems(run, proxy))
+	problems := append([]model.Problem{}, e.table.Problems(run, proxy)...)
 	if proxy != (model.Proxy{}) {
-		problems = slices.AppendSeq(problems, e.table.Problems(run, model.Proxy{}))
+		problems = append(problems, e.table.Problems(run, model.Proxy{})...)
 	}
 	slices.SortFunc(problems, model.Problem.Compare)
 	return slices.Compact(problems)

@@ -43,12 +43,12 @@ func tableName(site hosts.Site) string {
 // routesOf returns a host's own routes and then those of wider hosts on the same
 // listener, since Envoy picks one virtual host and never tries another.
 func (e *Engine) routesOf(run *memo.Run, host hostKey) []*wire.Part {
-	routes := make([]*wire.Part, 0, e.rulesByHost.Count(run, host)+1)
-	var last placedRule
-	for rule := range e.rulesByHost.All(run, host) {
-		routes, last = append(routes, rule.routes), rule
+	rules := e.rulesByHost.All(run, host)
+	routes := make([]*wire.Part, len(rules), len(rules)+1)
+	for i, rule := range rules {
+		routes[i] = rule.Value.routes
 	}
-	if host.hostname == hosts.Any || last.match != nil && last.match.SelectsAll() {
+	if host.hostname == hosts.Any || len(rules) > 0 && rules[len(rules)-1].Value.match.SelectsAll() {
 		return routes
 	}
 	if tail := e.tails.Get(run, hostKey{host.site, hosts.Wider(host.hostname)}); tail != nil {
@@ -82,9 +82,10 @@ func domains(hostname string) []string {
 }
 
 func (e *Engine) buildRouteConfig(run *memo.Run, table hosts.SiteID) *wire.Resource {
-	virtualHosts := make([]*wire.Part, 0, e.hostsByTable.Count(run, table)+1)
-	for host := range e.hostsByTable.All(run, table) {
-		virtualHosts = append(virtualHosts, host.encoded)
+	own := e.hostsByTable.All(run, table)
+	virtualHosts := make([]*wire.Part, len(own), len(own)+1)
+	for i, host := range own {
+		virtualHosts[i] = host.Value.encoded
 	}
 	if table.Value().TLS {
 		if others := e.misdirected.Get(run, table); others != nil {

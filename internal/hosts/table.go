@@ -4,7 +4,6 @@ package hosts
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 	"time"
 	"unique"
@@ -99,12 +98,12 @@ func (t *Table) AddListener(run *memo.Run, l Listener) {
 
 // Ports returns a proxy's ports in order.
 func (t *Table) Ports(run *memo.Run, proxy model.Proxy) []uint16 {
-	return slices.Compact(slices.Collect(t.ports.All(run, proxy)))
+	return slices.Compact(t.ports.Values(run, proxy))
 }
 
 // Listeners returns those of a port, by host name.
 func (t *Table) Listeners(run *memo.Run, port Port) []Listener {
-	return slices.Collect(t.listeners.All(run, port))
+	return t.listeners.Values(run, port)
 }
 
 // Listener returns the one that holds a site.
@@ -134,7 +133,7 @@ func (t *Table) ReportToAll(run *memo.Run, problems []model.Problem) {
 	t.Report(run, model.Proxy{}, problems)
 }
 
-// Problems yields those reported to a proxy, or for the zero proxy those reported to all.
-func (t *Table) Problems(run *memo.Run, proxy model.Proxy) iter.Seq[model.Problem] {
-	return t.problems.All(run, proxy)
+// Problems returns those reported to a proxy, or for the zero proxy those reported to all.
+func (t *Table) Problems(run *memo.Run, proxy model.Proxy) []model.Problem {
+	return t.problems.Values(run, proxy)
 }

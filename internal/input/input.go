@@ -45,14 +45,13 @@ func New(graph *memo.Graph) *Feed {
 func (f *Feed) Store(set model.Set) {
 	previous := f.set
 	f.set = set
-	for key := range set.Changes(previous) {
-		f.changed(key)
+	for key, object := range set.Changes(previous) {
+		f.changed(key, object)
 	}
 }
 
-func (f *Feed) changed(key model.Key) {
+func (f *Feed) changed(key model.Key, object model.Located) {
 	f.lookups.Invalidate(key)
-	object := f.find(key)
 	for _, follow := range f.byKind[key.GroupKind()] {
 		follow(key, object)
 	}

@@ -1,9 +1,6 @@
 package memo
 
-import (
-	"iter"
-	"slices"
-)
+import "slices"
 
 // Index collects the values that units emit, in buckets. An entry lasts until
 // its unit stops emitting it. Reading a bucket is one dependency, however many
@@ -11,63 +8,67 @@ import (
 type Index[B comparable, V any] struct {
 	stage   *stage
 	compare func(a, b V) int
-	buckets map[B]*bucket[B, V]
+	buckets table[B, bucket[B, V]]
 }
 
 type bucket[B comparable, V any] struct {
 	node
 	index *Index[B, V]
-	key   B
+	key   *B
 	// entries[:sorted] are in order. Retracted entries stay until the next tidy.
-	entries []*entry[B, V]
-	sorted  int
-	size    int
+	entries []*Entry[B, V]
+	// few backs entries in the many buckets that stay small.
+	few    [2]*Entry[B, V]
+	sorted int
+	size   int
 	// announced is set while every reader already knows of a change.
 	announced bool
 	walker    *walker[B, V]
 }
 
-type entry[B comparable, V any] struct {
+// Entry is one emitted value.
+type Entry[B comparable, V any] struct {
+	Value V
 	// bucket is nil once the entry is retracted.
 	bucket *bucket[B, V]
-	value  V
 }
 
 // NewIndex declares an index. Compare must order any two values that differ, or
-// their order would depend on history. It may be nil if All is never called.
+// their order would depend on history. It may be nil if buckets are only counted or walked.
 func NewIndex[B comparable, V any](g *Graph, compare func(a, b V) int) *Index[B, V] {
-	return &Index[B, V]{stage: g.newStage(), compare: compare, buckets: map[B]*bucket[B, V]{}}
+	return &Index[B, V]{stage: g.newStage(), compare: compare}
 }
 
 // Emit adds value to a bucket. Emitting what the last run emitted, in the same
 // order, disturbs no reader. Values are compared as a unit's are.
 func (x *Index[B, V]) Emit(run *Run, key B, value V) {
 	b := x.bucket(key)
-	e, ok := run.previousEmission().(*entry[B, V])
-	if !ok || e.bucket != b || !equal(e.value, value) {
-		e = &entry[B, V]{bucket: b, value: value}
+	e, ok := run.previousEmission().(*Entry[B, V])
+	if !ok || e.bucket != b || !equal(e.Value, value) {
+		e = &Entry[B, V]{bucket: b, Value: value}
 		b.add(e)
 	}
 	run.emissions = append(run.emissions, e)
 }
 
-// All yields a bucket's values in order. The caller must not emit into the same
-// bucket.
-func (x *Index[B, V]) All(run *Run, key B) iter.Seq[V] {
-	entries := x.read(run, key).inOrder()
-	return func(yield func(V) bool) {
-		for _, e := range entries {
-			if !yield(e.value) {
-				return
-			}
-		}
+// All returns a bucket's entries in order. The slice is the bucket's own: it is
+// valid during the run, and only while nothing is emitted into that bucket.
+func (x *Index[B, V]) All(run *Run, key B) []*Entry[B, V] { return x.read(run, key).inOrder() }
+
+// Values returns a copy of a bucket's values, in order.
+func (x *Index[B, V]) Values(run *Run, key B) []V {
+	entries := x.All(run, key)
+	values := make([]V, len(entries))
+	for i, e := range entries {
+		values[i] = e.Value
 	}
+	return values
 }
 
 // First returns a bucket's first value.
 func (x *Index[B, V]) First(run *Run, key B) (value V, ok bool) {
-	if entries := x.read(run, key).inOrder(); len(entries) > 0 {
-		return entries[0].value, true
+	if entries := x.All(run, key); len(entries) > 0 {
+		return entries[0].Value, true
 	}
 	return value, false
 }
@@ -83,11 +84,11 @@ func (x *Index[B, V]) read(run *Run, key B) *bucket[B, V] {
 }
 
 func (x *Index[B, V]) bucket(key B) *bucket[B, V] {
-	b := x.buckets[key]
-	if b == nil {
-		b = &bucket[B, V]{index: x, key: key}
+	found, added := x.buckets.findOrAdd(key)
+	b := &found.node
+	if added {
+		b.index, b.key = x, &found.key
 		b.init(x.stage, b)
-		x.buckets[key] = b
 	}
 	return b
 }
@@ -95,10 +96,15 @@ func (x *Index[B, V]) bucket(key B) *bucket[B, V] {
 // A bucket is never stale, so it never executes.
 func (b *bucket[B, V]) execute(*Run) bool { return false }
 
-func (b *bucket[B, V]) forget() { delete(b.index.buckets, b.key) }
+func (b *bucket[B, V]) forget() { b.index.buckets.remove(*b.key) }
 
-func (b *bucket[B, V]) add(e *entry[B, V]) {
-	b.entries = append(b.entries, e)
+func (b *bucket[B, V]) add(e *Entry[B, V]) {
+	if b.entries == nil {
+		b.entries = b.few[:0]
+	}
+	if b.entries = append(b.entries, e); len(b.entries) > len(b.few) {
+		clear(b.few[:])
+	}
 	b.size++
 	b.changed()
 	if b.walker != nil {
@@ -106,7 +112,7 @@ func (b *bucket[B, V]) add(e *entry[B, V]) {
 	}
 }
 
-func (e *entry[B, V]) retract() {
+func (e *Entry[B, V]) retract() {
 	b := e.bucket
 	e.bucket = nil
 	b.size--
@@ -155,11 +161,14 @@ func (b *bucket[B, V]) dropRetracted() {
 
 // inOrder merges what was added since the last call, so a small edit to a large
 // bucket costs a few comparisons.
-func (b *bucket[B, V]) inOrder() []*entry[B, V] {
+func (b *bucket[B, V]) inOrder() []*Entry[B, V] {
 	if len(b.entries) > b.size {
 		b.dropRetracted()
 	}
-	compare := func(x, y *entry[B, V]) int { return b.index.compare(x.value, y.value) }
+	if b.sorted == len(b.entries) {
+		return b.entries
+	}
+	compare := func(x, y *Entry[B, V]) int { return b.index.compare(x.Value, y.Value) }
 	slices.SortFunc(b.entries[b.sorted:], compare)
 	if b.sorted > 0 {
 		end := b.sorted

@@ -13,13 +13,13 @@ type Loop[B comparable, V any] struct {
 type walker[B comparable, V any] struct {
 	loop  *Loop[B, V]
 	key   B
-	tasks map[*entry[B, V]]*task[B, V]
+	tasks map[*Entry[B, V]]*task[B, V]
 }
 
 type task[B comparable, V any] struct {
 	node
 	walker *walker[B, V]
-	entry  *entry[B, V]
+	entry  *Entry[B, V]
 }
 
 // NewLoop declares a loop over an index.
@@ -33,7 +33,7 @@ func (l *Loop[B, V]) Start(key B) {
 	if b.walker != nil {
 		return
 	}
-	b.walker = &walker[B, V]{loop: l, key: key, tasks: make(map[*entry[B, V]]*task[B, V], b.size)}
+	b.walker = &walker[B, V]{loop: l, key: key, tasks: make(map[*Entry[B, V]]*task[B, V], b.size)}
 	b.updatePin()
 	b.dropRetracted()
 	for _, e := range b.entries {
@@ -43,10 +43,11 @@ func (l *Loop[B, V]) Start(key B) {
 
 // Stop releases all that the walk of a bucket emitted and kept.
 func (l *Loop[B, V]) Stop(key B) {
-	b := l.index.buckets[key]
-	if b == nil || b.walker == nil {
+	found := l.index.buckets.find(key)
+	if found == nil || found.node.walker == nil {
 		return
 	}
+	b := &found.node
 	for _, t := range b.walker.tasks {
 		t.unpin()
 	}
@@ -57,7 +58,7 @@ func (l *Loop[B, V]) Stop(key B) {
 // Runs returns how many times the loop's function has run.
 func (l *Loop[B, V]) Runs() uint64 { return l.stage.runs }
 
-func (w *walker[B, V]) start(e *entry[B, V]) {
+func (w *walker[B, V]) start(e *Entry[B, V]) {
 	t := &task[B, V]{walker: w, entry: e}
 	t.init(w.loop.stage, t)
 	t.pinned = true
@@ -65,13 +66,13 @@ func (w *walker[B, V]) start(e *entry[B, V]) {
 	w.tasks[e] = t
 }
 
-func (w *walker[B, V]) stop(e *entry[B, V]) {
+func (w *walker[B, V]) stop(e *Entry[B, V]) {
 	w.tasks[e].unpin()
 	delete(w.tasks, e)
 }
 
 func (t *task[B, V]) execute(run *Run) bool {
-	t.walker.loop.visit(run, t.walker.key, t.entry.value)
+	t.walker.loop.visit(run, t.walker.key, t.entry.Value)
 	return false
 }
 

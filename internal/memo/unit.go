@@ -8,20 +8,20 @@ type Unit[K comparable, V any] struct {
 	stage   *stage
 	compute func(*Run, K) V
 	observe func(key K, from, to V)
-	cells   map[K]*cell[K, V]
+	cells   table[K, cell[K, V]]
 }
 
 type cell[K comparable, V any] struct {
 	node
 	unit  *Unit[K, V]
-	key   K
+	key   *K
 	value V
 }
 
 // NewUnit declares a unit. Values are compared by their method Equal(V) bool if
 // they have one, and else deeply.
 func NewUnit[K comparable, V any](g *Graph, compute func(*Run, K) V) *Unit[K, V] {
-	return &Unit[K, V]{stage: g.newStage(), compute: compute, cells: map[K]*cell[K, V]{}}
+	return &Unit[K, V]{stage: g.newStage(), compute: compute}
 }
 
 // Observe has fn called whenever a key's value changes. A value is zero before
@@ -47,16 +47,16 @@ func (u *Unit[K, V]) Pin(key K) { u.scheduled(key).pinned = true }
 
 // Unpin undoes any number of calls of Pin.
 func (u *Unit[K, V]) Unpin(key K) {
-	if c := u.cells[key]; c != nil {
-		c.unpin()
+	if found := u.cells.find(key); found != nil {
+		found.node.unpin()
 	}
 }
 
 // Invalidate says that something outside the graph, which the unit reads for
 // key, has changed.
 func (u *Unit[K, V]) Invalidate(key K) {
-	if c := u.cells[key]; c != nil {
-		c.invalidate()
+	if found := u.cells.find(key); found != nil {
+		found.node.invalidate()
 	}
 }
 
@@ -64,12 +64,12 @@ func (u *Unit[K, V]) Invalidate(key K) {
 func (u *Unit[K, V]) Runs() uint64 { return u.stage.runs }
 
 func (u *Unit[K, V]) cell(key K) *cell[K, V] {
-	c := u.cells[key]
-	if c == nil {
-		c = &cell[K, V]{unit: u, key: key}
+	found, added := u.cells.findOrAdd(key)
+	c := &found.node
+	if added {
+		c.unit, c.key = u, &found.key
 		c.init(u.stage, c)
 		c.stale = true
-		u.cells[key] = c
 	}
 	return c
 }
@@ -83,7 +83,7 @@ func (u *Unit[K, V]) scheduled(key K) *cell[K, V] {
 }
 
 func (c *cell[K, V]) execute(run *Run) bool {
-	value := c.unit.compute(run, c.key)
+	value := c.unit.compute(run, *c.key)
 	firstRun := c.version == 0
 	if !firstRun && equal(c.value, value) {
 		return false
@@ -93,7 +93,7 @@ func (c *cell[K, V]) execute(run *Run) bool {
 }
 
 func (c *cell[K, V]) forget() {
-	delete(c.unit.cells, c.key)
+	c.unit.cells.remove(*c.key)
 	var none V
 	c.set(none)
 }
@@ -102,7 +102,7 @@ func (c *cell[K, V]) set(value V) {
 	previous := c.value
 	c.value = value
 	if c.unit.observe != nil {
-		c.unit.observe(c.key, previous, value)
+		c.unit.observe(*c.key, previous, value)
 	}
 }
 

@@ -16,10 +16,9 @@ import (
 func (r *Resolver) Cluster(run *memo.Run, name cluster.Name) (cluster.Spec, []model.Problem) {
 	service, problems := r.definition(run, name.Host)
 	p, _ := service.port(name.Port)
-	spec := cluster.Spec{
-		Name:           name,
+	spec := cluster.Spec{Name: name, DNS: p.dns}
+	spec.Settings = cluster.Settings{
 		Protocol:       p.protocol,
-		DNS:            p.dns,
 		Family:         r.options.IPFamily,
 		Source:         r.options.Bootstrap.ConfigSource,
 		ConnectTimeout: r.options.Backends.ConnectTimeout,
@@ -48,7 +47,8 @@ func hasName(e endpoint.Endpoint) bool {
 
 // definition returns the one that counts for a host, or nil.
 func (r *Resolver) definition(run *memo.Run, host string) (winner *definition, problems []model.Problem) {
-	for candidate := range r.definitions.All(run, host) {
+	for _, entry := range r.definitions.All(run, host) {
+		candidate := entry.Value
 		if winner == nil {
 			winner, problems = candidate, candidate.problems
 			continue

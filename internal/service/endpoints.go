@@ -77,12 +77,13 @@ func (r *Resolver) Endpoints(run *memo.Run, name cluster.Name) (endpoint.Spec, [
 
 	var members []member
 	var problems []model.Problem
-	for s := range r.shards.All(run, name.Host) {
-		at := slices.IndexFunc(s.ports, func(served shardPort) bool { return served.name == p.name })
+	for _, entry := range r.shards.All(run, name.Host) {
+		s := entry.Value
 		if (s.source.Group == kind.NeutralGroup) != service.neutral() {
 			continue
 		}
 		problems = append(problems, s.problems...)
+		at := slices.IndexFunc(s.ports, func(served shardPort) bool { return served.name == p.name })
 		if at < 0 {
 			continue
 		}

@@ -41,8 +41,8 @@ func (r *Resolver) addTLSPolicy(run *memo.Run, policy input.Object[gatewayv1.Bac
 }
 
 func (r *Resolver) checkTLS(run *memo.Run, host, portName string) *Refusal {
-	for target := range r.tlsTargets.All(run, parentDomain(host)) {
-		if target.host == host && (target.portName == "" || target.portName == portName) {
+	for _, entry := range r.tlsTargets.All(run, parentDomain(host)) {
+		if target := entry.Value; target.host == host && (target.portName == "" || target.portName == portName) {
 			return refuse(model.UnsupportedProtocol, "%s asks for TLS to this backend, which is not supported; remove it to send plain text", target.policy)
 		}
 	}

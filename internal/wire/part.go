@@ -9,6 +9,10 @@ import (
 	"google.golang.org/protobuf/proto"
 )
 
+// A small part is joined at once. Its parent is joined again after every edit, and
+// copying one string is much faster than visiting several.
+const maxFlatSize = 1024
+
 // Digest is the first half of a SHA-256 sum.
 type Digest [16]byte
 
@@ -30,6 +34,13 @@ func (p *Part) Equal(other *Part) bool {
 		return p == other
 	}
 	return p.digest == other.digest
+}
+
+func (p *Part) join() string {
+	var b strings.Builder
+	b.Grow(p.size)
+	p.writeTo(&b)
+	return b.String()
 }
 
 func (p *Part) writeTo(b *strings.Builder) {
@@ -57,6 +68,12 @@ func (e *Encoder) Field(number protowire.Number, message proto.Message, children
 	e.framed = protowire.AppendVarint(e.framed, uint64(len(body)+childrenSize))
 	e.framed = append(e.framed, body...)
 	part := e.assemble(e.framed, children, childrenSize)
+	return &part
+}
+
+// Fields encodes the fields of a message, for another of its type to end in.
+func (e *Encoder) Fields(message proto.Message) *Part {
+	part := e.assemble(e.marshal(message), nil, e.gather(nil))
 	return &part
 }
 
@@ -92,5 +109,17 @@ func (e *Encoder) assemble(own []byte, children []*Part, childrenSize int) Part 
 	e.digests = protowire.AppendFixed32(e.digests, uint32(len(children)))
 	e.hasher.Write(e.digests)
 	e.digests = e.hasher.Sum(e.digests[:0])
-	return Part{digest: Digest(e.digests), size: len(own) + childrenSize, own: string(own), children: children}
+	part := Part{digest: Digest(e.digests), size: len(own) + childrenSize}
+	if part.size > maxFlatSize {
+		part.own, part.children = string(own), children
+		return part
+	}
+	var flat strings.Builder
+	flat.Grow(part.size)
+	flat.Write(own)
+	for _, child := range children {
+		flat.WriteString(child.own) // smaller still, so flat too
+	}
+	part.own = flat.String()
+	return part
 }

@@ -2,11 +2,13 @@ package wire
 
 import (
 	"encoding/hex"
-	"strings"
 	"sync"
 
+	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
 )
+
+const nameField = 1
 
 // Resource is an encoded xDS resource. It is immutable and safe for concurrent use.
 type Resource struct {
@@ -19,15 +21,19 @@ type Resource struct {
 
 // Resource encodes message, followed by children, as a whole resource.
 func (e *Encoder) Resource(typeURL, name string, message proto.Message, children []*Part) *Resource {
-	r := &Resource{typeURL: typeURL, name: name}
-	r.content = e.assemble(e.marshal(message), children, e.gather(children))
-	if len(children) > 0 {
-		r.joined = sync.OnceValue(func() string {
-			var b strings.Builder
-			b.Grow(r.content.size)
-			r.content.writeTo(&b)
-			return b.String()
-		})
+	return e.resource(typeURL, name, e.marshal(message), children)
+}
+
+// Named returns the resource that has a name as its first field, and then rest.
+func (e *Encoder) Named(typeURL, name string, rest *Part) *Resource {
+	e.body = protowire.AppendString(protowire.AppendTag(e.body[:0], nameField, protowire.BytesType), name)
+	return e.resource(typeURL, name, e.body, []*Part{rest})
+}
+
+func (e *Encoder) resource(typeURL, name string, own []byte, children []*Part) *Resource {
+	r := &Resource{typeURL: typeURL, name: name, content: e.assemble(own, children, e.gather(children))}
+	if len(r.content.children) > 0 {
+		r.joined = sync.OnceValue(r.content.join)
 	}
 	return r
 }

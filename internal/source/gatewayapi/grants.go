@@ -53,8 +53,8 @@ func (s *Source) checkGrant(run *memo.Run, from, to model.Key) *service.Refusal 
 		return nil
 	}
 	name := gatewayv1.ObjectName(to.Name)
-	for target := range s.grants.All(run, grantScope{from.GroupKind(), from.Namespace, to.Namespace}) {
-		if target.group == to.Group && target.kind == to.Kind && ptr.Deref(target.name, name) == name {
+	for _, entry := range s.grants.All(run, grantScope{from.GroupKind(), from.Namespace, to.Namespace}) {
+		if target := entry.Value; target.group == to.Group && target.kind == to.Kind && ptr.Deref(target.name, name) == name {
 			return nil
 		}
 	}

@@ -63,7 +63,7 @@ func (s *Source) settle(run *memo.Run, name string) *gateway {
 	g := &gateway{byName: map[string]hosts.Listener{}}
 	var claimants []hosts.Listener
 	var sites []hosts.Site
-	for c := range s.claims.All(run, name) {
+	for _, c := range s.claims.Values(run, name) {
 		g.byName[c.listener.Source.Name] = hosts.Listener{Site: c.listener.Site, Closed: true}
 		if c.valid {
 			claimants, sites = append(claimants, c.listener), append(sites, c.listener.Site.Value())
