@@ -1,0 +1,33 @@
+package route_test
+
+import (
+	"cmp"
+	"testing"
+
+	"github.com/xdskit/xdskit/route"
+)
+
+func TestMatchesOrderFromTheMostSpecific(t *testing.T) {
+	one, two := make([]route.ValueMatch, 1), make([]route.ValueMatch, 2)
+	ordered := []route.Match{
+		{Path: route.Path{Type: route.Exact, Value: "/"}},
+		{Path: route.Path{Type: route.Regex, Value: ".*"}},
+		prefix("/ab"),
+		prefix("/%41/"),
+		{Method: "GET"},
+		{Headers: two},
+		{Headers: one, QueryParams: two},
+		{QueryParams: one},
+		prefix("/"),
+	}
+	for i, a := range ordered {
+		for j, b := range ordered {
+			if got := cmp.Compare(a.Compare(b), 0); got != cmp.Compare(i, j) {
+				t.Errorf("%+v compares to %+v as %d", a, b, got)
+			}
+		}
+		if got, want := a.SelectsAll(), i == len(ordered)-1; got != want {
+			t.Errorf("%+v: SelectsAll = %t, want %t", a, got, want)
+		}
+	}
+}
