@@ -6,6 +6,7 @@ package envoytest
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"net/netip"
 	"os"
 	"os/exec"
@@ -66,9 +67,20 @@ func StartJSON(t testing.TB, bootstrap []byte, flags ...string) *Envoy {
 		}
 		written, _ := os.ReadFile(adminPath) // missing or empty until Envoy has bound it
 		envoy.Admin, _ = netip.ParseAddrPort(string(written))
-		return envoy.Admin.IsValid() && Send(t, envoy.Admin, Request{Host: "admin", Target: "/ready"}).Status == 200
+		return envoy.Admin.IsValid() && envoy.ready(t)
 	})
 	return envoy
+}
+
+// ready takes an error for "not yet": if Envoy is about to exit, its log says more.
+func (e *Envoy) ready(t testing.TB) bool {
+	conn, err := Dial(t, e.Admin, nil)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = conn.Close() }()
+	response, err := conn.Do(Request{Host: "admin", Target: "/ready"})
+	return err == nil && response.Status == http.StatusOK
 }
 
 func (e *Envoy) launch(t testing.TB, cmd *exec.Cmd) (exited <-chan struct{}) {
