@@ -81,10 +81,7 @@ func isKindName(name string) bool {
 
 // inOtherCase catches a slip such as HttpRoute, which would pass for an unrelated kind.
 func inOtherCase(written schema.GroupKind) (meant string, ok bool) {
-	for _, read := range []schema.GroupKind{
-		kind.Namespace, kind.Secret, kind.Service, kind.EndpointSlice,
-		kind.GatewayClass, kind.Gateway, kind.HTTPRoute, kind.ReferenceGrant, kind.BackendTLSPolicy,
-	} {
+	for _, read := range kind.Kubernetes() {
 		if read != written && read.Group == written.Group && strings.EqualFold(read.Kind, written.Kind) {
 			return read.Kind, true
 		}

@@ -206,7 +206,7 @@ func buildRegex(pattern string, site Site) *matcherv3.RegexMatcher {
 		return built
 	}
 	if size, _ := check.Regex(pattern); size > stockRegexLimit {
-		//nolint:staticcheck // deprecated, but the only way to lift the limit outside the bootstrap
+		// Deprecated, but the only way to lift the limit outside the bootstrap.
 		built.EngineType = &matcherv3.RegexMatcher_GoogleRe2{GoogleRe2: &matcherv3.RegexMatcher_GoogleRE2{
 			MaxProgramSize: wrapperspb.UInt32(check.MaxRegexProgramSize),
 		}}

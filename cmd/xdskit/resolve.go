@@ -5,11 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/spf13/cobra"
+
+	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/check"
 	"github.com/xdskit/xdskit/model"
+	"github.com/xdskit/xdskit/translate"
 )
 
 // parseResolution reads SERVICE:PORT=ADDR. ADDR is a host, with or without a port.
@@ -19,7 +24,7 @@ func parseResolution(text, namespace, clusterDomain string) (model.Resolution, e
 	if !hasAddress || !hasPort {
 		return model.Resolution{}, errors.New("write SERVICE:PORT=ADDR, such as web:80=127.0.0.1:8080")
 	}
-	resolution := model.Resolution{Host: serviceHost(service, namespace, clusterDomain), Address: strings.Trim(address, "[]")}
+	resolution := model.Resolution{Host: serviceHost(strings.ToLower(service), namespace, clusterDomain), Address: strings.Trim(address, "[]")}
 	var portErr, targetErr error
 	resolution.Port, portErr = parsePort(port)
 	if host, targetPort, err := net.SplitHostPort(address); err == nil {
@@ -52,4 +57,23 @@ func parsePort(text string) (uint16, error) {
 		return 0, fmt.Errorf("%q is not a port; use 1 to 65535", text)
 	}
 	return uint16(port), nil
+}
+
+func clusterOf(resolution model.Resolution) string {
+	return cluster.Name{Port: resolution.Port, Host: resolution.Host}.String()
+}
+
+// noteResolutions says where a result's addresses are not what the user may expect.
+func noteResolutions(cmd *cobra.Command, result *translate.Result, given []model.Resolution, byDNS bool) {
+	for _, resolution := range given {
+		if name := clusterOf(resolution); len(result.Resources(translate.ClusterType, name)) == 0 {
+			note(cmd, "no route of this proxy uses %s:%d, so resolving it has no effect", resolution.Host, resolution.Port)
+		}
+	}
+	unresolved := func(built *translate.Resource) bool {
+		return !slices.ContainsFunc(given, func(r model.Resolution) bool { return clusterOf(r) == built.Name() })
+	}
+	if byDNS && slices.ContainsFunc(result.Resources(translate.ClusterType), unresolved) {
+		note(cmd, "the input has no endpoints, so Services are resolved by DNS; --resolve SERVICE:PORT=ADDR supplies one")
+	}
 }

@@ -10,7 +10,6 @@ import (
 	discoveryv1 "k8s.io/api/discovery/v1"
 
 	"github.com/xdskit/xdskit/bootstrap"
-	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/render"
 	"github.com/xdskit/xdskit/internal/selfsigned"
 	"github.com/xdskit/xdskit/listener"
@@ -97,9 +96,7 @@ func (c *translateCommand) render(cmd *cobra.Command, set model.Set, options mod
 		return nil, err
 	}
 	printProblems(cmd, result.Problems())
-	if resolveByDNS && usesClusterDNS(result, options) {
-		note(cmd, "the input has no endpoints, so Services are resolved by DNS; --resolve SERVICE:PORT=ADDR supplies one")
-	}
+	noteResolutions(cmd, result, options.Backends.Resolve, resolveByDNS)
 
 	switch c.output {
 	case "status":
@@ -167,13 +164,4 @@ func hasEndpoints(set model.Set) bool {
 		}
 	}
 	return false
-}
-
-// usesClusterDNS reports whether any cluster was left without a given endpoint.
-func usesClusterDNS(result *translate.Result, options model.Options) bool {
-	return slices.ContainsFunc(result.Resources(translate.ClusterType), func(built *translate.Resource) bool {
-		return !slices.ContainsFunc(options.Backends.Resolve, func(given model.Resolution) bool {
-			return built.Name() == cluster.Name{Port: given.Port, Host: given.Host}.String()
-		})
-	})
 }

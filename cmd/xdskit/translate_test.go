@@ -77,6 +77,8 @@ func TestTranslate(t *testing.T) {
 		{"statuses of every Gateway", two, "-f - -o status", outcome{0, "object: Gateway/default/inner", ""}},
 		{"a bootstrap without endpoints uses DNS", whole, "-f - -o bootstrap", outcome{0, `"STRICT_DNS"`, "resolved by DNS"}},
 		{"a bootstrap with --resolve", noService, "-f - -o bootstrap --resolve web:80=127.0.0.1:3000", outcome{0, `"port_value": 3000`, ""}},
+		{"a --resolve that nothing uses", whole, "-f - --resolve wbe:80=127.0.0.1", outcome{0, "clusters:", "no route of this proxy uses wbe.default.svc.cluster.local:80"}},
+		{"a --resolve with a mistyped address", whole, "-f - --resolve web:80=10.0.0.256", outcome{2, "", "is not an IP address"}},
 		{"--admin", edge, "-f - -o bootstrap --admin 127.0.0.1:9901", outcome{0, `"port_value": 9901`, ""}},
 		{"paths that a shell expanded", "", "-f app.yaml service.yaml", outcome{0, "outbound|80||web.default", ""}},
 		{"-n", whole, "-f - -n shop --gateway edge", outcome{0, "outbound|80||web.shop.svc", ""}},

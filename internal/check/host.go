@@ -80,6 +80,9 @@ func Address(text string) error {
 	if _, err := IP(text); err == nil {
 		return nil
 	}
+	if text != "" && strings.Trim(text, "0123456789.") == "" {
+		return fmt.Errorf("%.80q is not an IP address", text)
+	}
 	return Hostname(strings.TrimSuffix(text, "."))
 }
 

@@ -163,6 +163,3 @@ func (e *Engine) Counts() Counts {
 		Total:           e.graph.Runs(),
 	}
 }
-
-// Size returns the number of nodes in the graph.
-func (e *Engine) Size() int { return e.graph.Size() }

@@ -2,6 +2,8 @@
 package kind
 
 import (
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -67,11 +69,12 @@ func HasOwnStatus(kind schema.GroupKind) bool {
 	return kind == GatewayClass || kind == Gateway || kind == HTTPRoute
 }
 
+// Kubernetes returns the kinds for which [New] has a type.
+func Kubernetes() []schema.GroupKind {
+	return []schema.GroupKind{Namespace, Secret, Service, EndpointSlice, GatewayClass, Gateway, HTTPRoute, ReferenceGrant, BackendTLSPolicy}
+}
+
 // IsRead reports whether a kind is one of those that are read.
 func IsRead(kind schema.GroupKind) bool {
-	switch kind {
-	case Namespace, Secret, Service, EndpointSlice, GatewayClass, Gateway, HTTPRoute, ReferenceGrant, BackendTLSPolicy:
-		return true
-	}
-	return kind.Group == NeutralGroup
+	return kind.Group == NeutralGroup || slices.Contains(Kubernetes(), kind)
 }

@@ -39,14 +39,18 @@ func NewIndex[B comparable, V any](g *Graph, compare func(a, b V) int) *Index[B,
 	return &Index[B, V]{stage: g.newStage(), compare: compare}
 }
 
-// Emit adds value to a bucket. Emitting what the last run emitted, in the same
+// Emit adds value to a bucket. Emitting what the last run emitted, in much the same
 // order, disturbs no reader. Values are compared as a unit's are.
 func (x *Index[B, V]) Emit(run *Run, key B, value V) {
 	b := x.bucket(key)
-	e, ok := run.previousEmission().(*Entry[B, V])
-	if !ok || e.bucket != b || !equal(e.Value, value) {
-		e = &Entry[B, V]{bucket: b, Value: value}
-		b.add(e)
+	e := run.reuse(func(previous emission) bool {
+		entry, ok := previous.(*Entry[B, V])
+		return ok && entry.bucket == b && equal(entry.Value, value)
+	})
+	if e == nil {
+		added := &Entry[B, V]{bucket: b, Value: value}
+		b.add(added)
+		e = added
 	}
 	run.emissions = append(run.emissions, e)
 }

@@ -8,11 +8,18 @@ type Run struct {
 	node      *node
 	reads     []edge
 	emissions []emission
+	// cursor follows the last reused emission in the node's own list.
+	cursor int
 }
 
-// recentReads is how far back a repeated read is looked for. One that is missed
-// costs only a second edge.
-const recentReads = 8
+const (
+	// recentReads is how far back a repeated read is looked for. One that is missed
+	// costs only a second edge.
+	recentReads = 8
+	// emissionWindow is how far a repeated emission is looked for. One that is missed
+	// only has its bucket's readers rerun.
+	emissionWindow = 16
+)
 
 func (g *Graph) startRun(n *node) *Run {
 	last := len(g.idleRuns) - 1
@@ -32,10 +39,19 @@ func (r *Run) record(target *node, keepOnly bool) {
 	}
 }
 
-// previousEmission returns what the last run emitted at this point.
-func (r *Run) previousEmission() emission {
-	if at := len(r.emissions); at < len(r.node.emissions) {
-		return r.node.emissions[at]
+// reuse takes one of the last run's emissions that is the same, if there is one.
+// Units emit in a steady order, so it looks only near the last one that it took.
+func (r *Run) reuse(same func(emission) bool) emission {
+	previous := r.node.emissions
+	for distance := range min(emissionWindow, len(previous)) {
+		for _, at := range [...]int{r.cursor + distance, r.cursor - distance - 1} {
+			if at < 0 || at >= len(previous) || previous[at] == nil || !same(previous[at]) {
+				continue
+			}
+			taken := previous[at]
+			previous[at], r.cursor = nil, at+1
+			return taken
+		}
 	}
 	return nil
 }
@@ -71,8 +87,8 @@ func (r *Run) commitReads() {
 
 func (r *Run) commitEmissions() {
 	n := r.node
-	for i, previous := range n.emissions {
-		if i >= len(r.emissions) || r.emissions[i] != previous {
+	for _, previous := range n.emissions {
+		if previous != nil {
 			previous.retract()
 		}
 	}

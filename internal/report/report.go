@@ -34,12 +34,25 @@ func (r *Report) Invalid(at *Field, effect model.Effect, err error) bool {
 // TakeUnread records the unread fields at or below a field, and reports whether
 // there were any. Call it for inner fields first: each is recorded once.
 func (r *Report) TakeUnread(at *Field, effect model.Effect) bool {
+	return r.take(at, effect, Within)
+}
+
+// TakeUnknown is TakeUnread for the direct fields of at alone. Each may be a
+// misspelling of any other.
+func (r *Report) TakeUnknown(at *Field, effect model.Effect) bool {
+	return r.take(at, effect, func(field, parent string) bool {
+		name, ok := strings.CutPrefix(field, parent+".")
+		return ok && !strings.ContainsAny(name, ".[")
+	})
+}
+
+func (r *Report) take(at *Field, effect model.Effect, selects func(field, parent string) bool) bool {
 	if len(r.Unread) == 0 {
 		return false
 	}
 	path, before := at.String(), len(r.Unread)
 	r.Unread = slices.DeleteFunc(slices.Clone(r.Unread), func(unread model.UnreadField) bool {
-		if !Within(unread.Field, path) {
+		if !selects(unread.Field, path) {
 			return false
 		}
 		r.add(unread.Field, model.UnreadableField, effect, unread.Message)

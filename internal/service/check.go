@@ -24,26 +24,24 @@ func refuse(reason model.Reason, format string, args ...any) *Refusal {
 // Check returns nil if routes may send requests to a cluster. One with no
 // endpoints may be used: it answers 503.
 func (r *Resolver) Check(run *memo.Run, name cluster.Name) *Refusal {
-	if r.inBootstrap[name] || len(r.overrides[name]) > 0 {
+	if r.inBootstrap[name] {
 		return nil
 	}
 	if name != (cluster.Name{Port: name.Port, Host: name.Host}) {
 		return refuse(model.ServiceNotFound, "no service has the cluster %q; if the bootstrap defines it, list it in the option bootstrap.clusters", name)
 	}
 	service, found := r.definitions.First(run, name.Host)
+	p, hasPort := service.port(name.Port)
 	switch {
+	case len(r.overrides[name]) > 0:
 	case !found && r.options.AssumeRefs && check.Hostname(name.Host) == nil:
-		return r.checkTLS(run, name.Host, "")
 	case !found:
 		return refuse(model.ServiceNotFound, "%s is not found; add it, or correct the name", r.describe(name.Host))
 	case service.alias != "" && !r.options.Backends.AllowExternalName:
 		return refuse(model.UnsupportedKind, "%s has the type ExternalName; to allow that, set the option backends.allowExternalName", service.source)
 	case service.alias != "" && check.Address(service.alias) != nil:
 		return refuse(model.ServiceNotFound, "the externalName of %s is not a host name; correct it", service.source)
-	}
-	p, found := service.port(name.Port)
-	switch {
-	case !found && service.alias == "": // an ExternalName Service need not list its ports
+	case !hasPort && service.alias == "": // an ExternalName Service need not list its ports
 		return refuse(model.PortNotFound, "%s has no port %d; %s", service.source, name.Port, service.suggestPorts())
 	case p.unspeakable != "":
 		return refuse(model.UnsupportedProtocol, "port %d of %s is for %s; use one that takes HTTP without TLS", name.Port, service.source, p.unspeakable)
@@ -60,12 +58,14 @@ func (r *Resolver) describe(host string) string {
 }
 
 func (d *definition) suggestPorts() string {
-	if len(d.ports) == 0 {
-		return "give it one"
+	var numbers []string
+	for _, p := range d.ports {
+		if p.unspeakable == "" {
+			numbers = append(numbers, strconv.Itoa(int(p.number)))
+		}
 	}
-	numbers := make([]string, len(d.ports))
-	for i, p := range d.ports {
-		numbers[i] = strconv.Itoa(int(p.number))
+	if len(numbers) == 0 {
+		return "give it one for HTTP"
 	}
 	return "use " + strings.Join(numbers, " or ")
 }

@@ -84,7 +84,7 @@ func (r *Resolver) addEndpointSlice(run *memo.Run, slice input.Object[discoveryv
 	if service == "" {
 		return
 	}
-	problems := report.Report{Object: slice.Key}
+	problems := report.Report{Object: slice.Key, Unread: slice.Unread}
 	lowered := &shard{source: slice.Key, members: make([]member, 0, len(slice.Value.Endpoints))}
 	for i, p := range slice.Value.Ports {
 		if p.Port != nil && !problems.Invalid(report.At("ports").Item(i).Child("port"), model.Dropped, check.Port(*p.Port)) {
@@ -96,6 +96,7 @@ func (r *Resolver) addEndpointSlice(run *memo.Run, slice input.Object[discoveryv
 			lowered.members = append(lowered.members, m)
 		}
 	}
+	problems.TakeUnread(nil, model.Ignored)
 	lowered.problems = problems.Problems
 	r.shards.Emit(run, r.Host(slice.Key.Namespace, service), lowered)
 }
@@ -103,7 +104,7 @@ func (r *Resolver) addEndpointSlice(run *memo.Run, slice input.Object[discoveryv
 func sliceMember(e *discoveryv1.Endpoint, at *report.Field, problems *report.Report) (member, bool) {
 	ready := ptr.Deref(e.Conditions.Ready, true)
 	draining := ptr.Deref(e.Conditions.Serving, true) && ptr.Deref(e.Conditions.Terminating, false)
-	if !ready && !draining || len(e.Addresses) == 0 {
+	if problems.TakeUnread(at.Child("conditions"), model.Dropped) || !ready && !draining || len(e.Addresses) == 0 {
 		return member{}, false
 	}
 	// Kubernetes gives an endpoint's further addresses no meaning.

@@ -21,34 +21,42 @@ const (
 )
 
 // lowerBackends returns the backends that have a share of the requests, and
-// whether those shares are known. An invalid backend keeps its own, and answers 500.
+// whether the rule can be served with them.
+// An invalid backend keeps its share, and answers 500.
 func (l *lowering) lowerBackends(refs []gatewayv1.HTTPBackendRef, list *report.Field) (backends []route.Backend, ok bool) {
 	ok = true
+	unfiltered := 0
 	for i := range refs {
 		at, ref := list.Item(i), &refs[i]
-		weight := ptr.Deref(ref.Weight, 1)
-		if weight < 0 || weight > maxWeight {
+		switch weight := ptr.Deref(ref.Weight, 1); {
+		case weight < 0 || weight > maxWeight:
 			l.problems.Addf(at.Child("weight"), model.InvalidValue, model.AnswersError, "must be 0 to %d", maxWeight)
 			ok = false
-			continue
-		}
-		effect := model.AnswersError
-		if weight == 0 {
-			effect = model.Ignored
-		}
-		backend := route.Backend{Cluster: l.resolveBackend(ref.BackendObjectReference, at, effect), Weight: uint32(weight)}
-		if len(ref.Filters) > 0 {
-			if filters, sound := l.lowerFilters(ref.Filters, at.Child("filters")); sound {
-				backend.Filters = new(filters)
-			} else {
-				backend.Cluster = cluster.Name{}
+		case weight == 0:
+			l.resolveBackend(ref.BackendObjectReference, at, model.Ignored)
+		default:
+			backend := route.Backend{Cluster: l.resolveBackend(ref.BackendObjectReference, at, model.AnswersError), Weight: uint32(weight)}
+			if !l.addBackendFilters(&backend, ref.Filters, at.Child("filters")) {
+				unfiltered++
 			}
-		}
-		if weight > 0 {
 			backends = append(backends, backend)
 		}
 	}
-	return backends, ok
+	return backends, ok && (unfiltered == 0 || unfiltered < len(backends))
+}
+
+// addBackendFilters makes a backend invalid if its filters cannot be applied.
+func (l *lowering) addBackendFilters(backend *route.Backend, written []gatewayv1.HTTPRouteFilter, at *report.Field) (ok bool) {
+	if len(written) == 0 {
+		return true
+	}
+	filters, ok := l.lowerFilters(written, at)
+	if !ok {
+		backend.Cluster = cluster.Name{}
+	} else if backend.Cluster != (cluster.Name{}) { // or a redirect would answer in place of the 500
+		backend.Filters = new(filters)
+	}
+	return ok
 }
 
 // resolveBackend returns the zero name for a backend that cannot be used.

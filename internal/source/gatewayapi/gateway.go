@@ -6,6 +6,7 @@ import (
 	"k8s.io/utils/ptr"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
+	"github.com/xdskit/xdskit/internal/check"
 	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/internal/input"
 	"github.com/xdskit/xdskit/internal/memo"
@@ -91,12 +92,15 @@ func (g *gateway) settle(portMap map[uint16]uint16, problems *report.Report) {
 func (g *gateway) closeUnverified(settings *gatewayv1.GatewayTLSConfig, problems *report.Report) {
 	at := report.At("spec.tls")
 	unreadable := problems.TakeUnread(at, model.Dropped)
+	if settings == nil && slices.ContainsFunc(g.listeners, gatewayListener.terminatesTLS) {
+		unreadable = problems.TakeUnknown(report.At("spec"), model.Dropped) || unreadable // it may be a mistyped "tls"
+	}
 	for i := range g.listeners {
 		l := &g.listeners[i]
 		switch {
-		case !l.holdsSite || !l.site.Value().TLS:
+		case !l.terminatesTLS():
 		case unreadable:
-			l.refuse(gatewayv1.ListenerReasonUnsupportedValue, "spec.tls cannot be read")
+			l.refuse(gatewayv1.ListenerReasonUnsupportedValue, "a field that may ask for client certificates cannot be read")
 		case verifiesClients(settings, l.port):
 			problems.Addf(at.Child("frontend"), model.Unsupported, model.Dropped,
 				"client certificates are not supported, so listener %q does not serve; remove the validation to serve it without", l.name)
@@ -140,6 +144,14 @@ func (g *gateway) checkSettings(spec *gatewayv1.GatewaySpec, problems *report.Re
 			problems.Addf(report.At("spec.addresses").Item(i).Child("type"), model.Unsupported, model.Ignored,
 				"addresses of type %q are not supported; use IPAddress or Hostname", t)
 			g.refused = finding{string(gatewayv1.GatewayReasonUnsupportedAddress), lastMessage(problems)}
+		} else if address.Value != "" { // an empty one asks for any address of the type
+			err := check.Hostname(address.Value)
+			if t == gatewayv1.IPAddressType {
+				_, err = check.IP(address.Value)
+			}
+			if problems.Invalid(report.At("spec.addresses").Item(i).Child("value"), model.Ignored, err) {
+				g.refused = finding{string(gatewayv1.GatewayReasonInvalid), lastMessage(problems)}
+			}
 		}
 	}
 }

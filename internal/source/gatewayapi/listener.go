@@ -40,6 +40,8 @@ type gatewayListener struct {
 
 func (l *gatewayListener) serves() bool { return l.holdsSite && !l.closed }
 
+func (l gatewayListener) terminatesTLS() bool { return l.holdsSite && l.site.Value().TLS }
+
 func (l *gatewayListener) refuse(reason gatewayv1.ListenerConditionReason, message string) {
 	l.closed = true
 	if l.refused.healthy() {

@@ -7,6 +7,8 @@
 package gatewayapi
 
 import (
+	"cmp"
+
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
@@ -15,6 +17,7 @@ import (
 	"github.com/xdskit/xdskit/internal/input"
 	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/internal/memo"
+	"github.com/xdskit/xdskit/internal/report"
 	"github.com/xdskit/xdskit/internal/service"
 	"github.com/xdskit/xdskit/model"
 )
@@ -39,6 +42,7 @@ func New(graph *memo.Graph, feed *input.Feed, services *service.Resolver, table 
 	s := &Source{graph: graph, feed: feed, services: services, table: table, options: options}
 	s.grants = memo.NewIndex[grantScope](graph, compareGrantTargets)
 	input.Each(feed, kind.ReferenceGrant, s.addGrant)
+	input.Each(feed, kind.GatewayClass, s.checkClass)
 	s.certificates = input.Derive(feed, kind.Secret, s.readCertificate)
 	s.gateways = input.Watch(feed, kind.Gateway, s.lowerGateway)
 	s.attachments = input.Watch(feed, kind.HTTPRoute, s.attach)
@@ -49,6 +53,18 @@ func New(graph *memo.Graph, feed *input.Feed, services *service.Resolver, table 
 // Describes reports whether the set has a proxy's Gateway.
 func (s *Source) Describes(run *memo.Run, proxy model.Proxy) bool {
 	return s.gateways.Get(run, model.NewKey(kind.Gateway, proxy.Namespace, proxy.Name)) != nil
+}
+
+func (s *Source) controller() gatewayv1.GatewayController {
+	return gatewayv1.GatewayController(cmp.Or(s.options.ControllerName, model.DefaultControllerName))
+}
+
+func (s *Source) checkClass(run *memo.Run, class input.Object[gatewayv1.GatewayClass]) {
+	if class.Value.Spec.ControllerName == s.controller() && class.Value.Spec.ParametersRef != nil {
+		problems := report.Report{Object: class.Key}
+		problems.Addf(report.At("spec.parametersRef"), model.Unsupported, model.Ignored, "parameters are not supported; remove this field")
+		s.table.ReportToAll(run, problems.Problems)
+	}
 }
 
 func proxyOf(gateway model.Key) model.Proxy {

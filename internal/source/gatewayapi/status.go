@@ -1,7 +1,6 @@
 package gatewayapi
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -20,9 +19,8 @@ const maxMessageLength = 32768
 // statuses holds the units that compute status.
 type statuses struct {
 	*Source
-	controller gatewayv1.GatewayController
-	adopted    []model.Proxy
-	ownership  *memo.Unit[model.Key, bool]
+	adopted   []model.Proxy
+	ownership *memo.Unit[model.Key, bool]
 	// accepted has an entry for each accepted route of a listener.
 	accepted *memo.Index[listenerKey, struct{}]
 }
@@ -37,10 +35,9 @@ type listenerKey struct {
 // changes, with nil if it is gone. Call it before any set is stored.
 func (s *Source) WatchStatuses(adopted []model.Proxy, publish func(model.Key, *model.Status)) {
 	st := &statuses{
-		Source:     s,
-		controller: gatewayv1.GatewayController(cmp.Or(s.options.ControllerName, model.DefaultControllerName)),
-		adopted:    adopted,
-		accepted:   memo.NewIndex[listenerKey, struct{}](s.graph, nil),
+		Source:   s,
+		adopted:  adopted,
+		accepted: memo.NewIndex[listenerKey, struct{}](s.graph, nil),
 	}
 	observe := func(key model.Key, from, to *model.Status) {
 		if from != to {
@@ -55,11 +52,11 @@ func (s *Source) WatchStatuses(adopted []model.Proxy, publish func(model.Key, *m
 
 func (st *statuses) owns(run *memo.Run, gateway input.Object[gatewayv1.Gateway]) bool {
 	class := input.Get[gatewayv1.GatewayClass](st.feed, run, model.NewKey(kind.GatewayClass, "", string(gateway.Value.Spec.GatewayClassName)))
-	return class.Value != nil && class.Value.Spec.ControllerName == st.controller || slices.Contains(st.adopted, proxyOf(gateway.Key))
+	return class.Value != nil && class.Value.Spec.ControllerName == st.controller() || slices.Contains(st.adopted, proxyOf(gateway.Key))
 }
 
 func (st *statuses) classStatus(_ *memo.Run, class input.Object[gatewayv1.GatewayClass]) *model.Status {
-	if class.Value.Spec.ControllerName != st.controller {
+	if class.Value.Spec.ControllerName != st.controller() {
 		return nil
 	}
 	var refused finding

@@ -131,7 +131,7 @@ func (g *gateway) listenerConditions(l *gatewayListener, waiting finding, genera
 
 // overlap finds another TLS listener whose connections a client may reuse for l.
 func (g *gateway) overlap(l *gatewayListener) finding {
-	if !l.holdsSite || !l.site.Value().TLS {
+	if !l.terminatesTLS() {
 		return finding{}
 	}
 	for _, other := range g.listeners {

@@ -34,7 +34,7 @@ func (st *statuses) routeStatus(run *memo.Run, object input.Object[gatewayv1.HTT
 		}
 		ref := object.Value.Spec.ParentRefs[p.refIndex]
 		ref.Group, ref.Kind = cmp.Or(ref.Group, defaultParentGroup), cmp.Or(ref.Kind, defaultParentKind)
-		statuses = append(statuses, gatewayv1.RouteParentStatus{ParentRef: ref, ControllerName: st.controller, Conditions: conditions})
+		statuses = append(statuses, gatewayv1.RouteParentStatus{ParentRef: ref, ControllerName: st.controller(), Conditions: conditions})
 	}
 	if len(statuses) == 0 {
 		return nil

@@ -5,6 +5,7 @@ package unsupported
 import (
 	"slices"
 
+	discoveryv1 "k8s.io/api/discovery/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
@@ -32,8 +33,13 @@ func Watch(feed *input.Feed, table *hosts.Table) {
 
 // The sources of the kinds left out here know better what an unread field costs.
 func hasUnclaimedUnread(key model.Key, object model.Located) bool {
-	return object.Origin != nil && len(object.Origin.Unread) > 0 &&
-		!slices.Contains([]schema.GroupKind{kind.Gateway, kind.HTTPRoute, kind.ReferenceGrant}, key.GroupKind())
+	if object.Origin == nil || len(object.Origin.Unread) == 0 {
+		return false
+	}
+	if slice, ok := object.Object.(*discoveryv1.EndpointSlice); ok {
+		return slice.Labels[discoveryv1.LabelServiceName] == ""
+	}
+	return !slices.Contains([]schema.GroupKind{kind.Gateway, kind.HTTPRoute, kind.ReferenceGrant}, key.GroupKind())
 }
 
 func isForeign(key model.Key, _ model.Located) bool { return !kind.IsRead(key.GroupKind()) }

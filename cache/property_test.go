@@ -1,0 +1,233 @@
+package cache_test
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	routev3 "github.com/envoyproxy/go-control-plane/envoy/config/route/v3"
+	gocmp "github.com/google/go-cmp/cmp"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/xdskit/xdskit/cache"
+	"github.com/xdskit/xdskit/internal/generate"
+	"github.com/xdskit/xdskit/internal/hosts"
+	"github.com/xdskit/xdskit/model"
+	"github.com/xdskit/xdskit/translate"
+)
+
+var seeds = flag.Uint64("seeds", 20, "how many seeds each property test tries")
+
+const (
+	initialObjects = 70
+	editsPerSeed   = 25
+)
+
+// A trial is one seed's generator, options and first set.
+type trial struct {
+	*testing.T
+	random  generate.Generator
+	options model.Options
+	set     model.Set
+}
+
+func forEachSeed(t *testing.T, run func(trial)) {
+	for seed := range *seeds {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			random := generate.New(seed)
+			run(trial{t, random, random.Options(), must(model.NewSet(random.Objects(initialObjects)...))})
+		})
+	}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// A content is a resource as a proxy would hold it.
+type content struct{ Version, Encoded string }
+
+type resourceID struct{ TypeURL, Name string }
+
+func contents(result *translate.Result) map[resourceID]content {
+	all := map[resourceID]content{}
+	for _, typeURL := range typeURLs {
+		for _, r := range result.Resources(typeURL) {
+			all[resourceID{typeURL, r.Name()}] = content{r.Version(), r.Encoded()}
+		}
+	}
+	return all
+}
+
+func mustEqual[T any](t testing.TB, what string, want, got T) {
+	t.Helper()
+	if d := gocmp.Diff(want, got); d != "" {
+		t.Fatalf("%s (-want +got):\n%s", what, d)
+	}
+}
+
+func mustMatch(t testing.TB, what string, want, got *translate.Result) {
+	t.Helper()
+	mustEqual(t, what+": resources", contents(want), contents(got))
+	mustEqual(t, what+": problems", want.Problems(), got.Problems())
+}
+
+func TestCachedResultEqualsBuild(t *testing.T) {
+	forEachSeed(t, func(t trial) {
+		t.options.MaxClasses = 2 + t.random.IntN(2) // with two, classes come and go
+		c := must(cache.New(t.options))
+		for step := range editsPerSeed {
+			c.Store(t.set)
+			for _, proxy := range generate.Proxies() {
+				if t.random.IntN(4) > 0 {
+					want := must(translate.Build(t.set, proxy, t.options))
+					mustMatch(t, fmt.Sprintf("step %d, %s", step, proxy), want, must(c.Get(proxy)))
+				}
+			}
+			mustEqual(t, "statuses", must(translate.Statuses(t.set, t.options)).All(), c.Statuses().All())
+			t.set = must(t.random.Edit(t.set))
+		}
+	})
+}
+
+func TestOldPlusDeltaEqualsNew(t *testing.T) {
+	forEachSeed(t, func(t trial) {
+		c := must(cache.New(t.options))
+		proxy := generate.Proxies()[t.random.IntN(len(generate.Proxies()))]
+		var old *translate.Result
+		var oldSet model.Set
+		held := map[resourceID]content{}
+		for range editsPerSeed {
+			c.Store(t.set)
+			now := must(c.Get(proxy))
+			delta := translate.Diff(old, now)
+			applyDelta(t, held, delta)
+			mustEqual(t, "what the proxy holds", contents(now), held)
+
+			watched := names(old.Resources(translate.ClusterType))
+			request := translate.DeltaRequest{Old: oldSet, New: t.set, Proxy: proxy, Watched: watched}
+			for _, got := range []translate.ClusterDelta{must(translate.DeltaClusters(request, t.options)), now.DeltaClusters(old, watched)} {
+				mustAgree(t, delta[translate.ClusterType], got)
+			}
+			old, oldSet, t.set = now, t.set, must(t.random.Edit(t.set))
+		}
+	})
+}
+
+// applyDelta also fails on an entry that changes nothing.
+func applyDelta(t testing.TB, held map[resourceID]content, delta translate.Delta) {
+	for typeURL, changes := range delta {
+		for _, r := range changes.Changed {
+			id := resourceID{typeURL, r.Name()}
+			if held[id].Encoded == r.Encoded() || held[id].Version == r.Version() {
+				t.Fatalf("%v is sent again with the same bytes or version", id)
+			}
+			held[id] = content{r.Version(), r.Encoded()}
+		}
+		for _, name := range changes.Removed {
+			if _, ok := held[resourceID{typeURL, name}]; !ok {
+				t.Fatalf("%s is removed but was never sent", name)
+			}
+			delete(held, resourceID{typeURL, name})
+		}
+	}
+}
+
+func mustAgree(t testing.TB, want translate.Changes, got translate.ClusterDelta) {
+	mustEqual(t, "removed clusters", want.Removed, got.Remove)
+	mustEqual(t, "number of sent clusters", len(want.Changed), len(got.Send))
+	for i, changed := range want.Changed {
+		if !proto.Equal(must(changed.Any().UnmarshalNew()), got.Send[i]) {
+			t.Fatalf("DeltaClusters sends %v in place of %s", got.Send[i], changed)
+		}
+	}
+}
+
+func names(resources []*translate.Resource) []string {
+	var all []string
+	for _, r := range resources {
+		all = append(all, r.Name())
+	}
+	return all
+}
+
+func TestInputOrderIsIrrelevant(t *testing.T) {
+	forEachSeed(t, func(t trial) {
+		byKey := maps.Collect(t.set.All())
+		var objects []model.Object
+		for _, key := range slices.SortedFunc(maps.Keys(byKey), model.Key.Compare) {
+			objects = append(objects, byKey[key])
+		}
+		for range 3 {
+			t.random.Shuffle(len(objects), func(i, j int) { objects[i], objects[j] = objects[j], objects[i] })
+			shuffled := must(model.NewSet(objects...))
+			for _, proxy := range generate.Proxies() {
+				mustMatch(t, proxy.String(), must(translate.Build(t.set, proxy, t.options)), must(translate.Build(shuffled, proxy, t.options)))
+			}
+			mustEqual(t, "statuses", must(translate.Statuses(t.set, t.options)).All(), must(translate.Statuses(shuffled, t.options)).All())
+		}
+	})
+}
+
+func TestBadObjectChangesNoOtherOutput(t *testing.T) {
+	forEachSeed(t, func(t trial) {
+		for range 10 {
+			broken := t.random.Broken()
+			key, spoiled := must(model.KeyOf(broken)), must(t.set.With(broken))
+			for _, proxy := range generate.Proxies() {
+				before, after := must(translate.Build(t.set, proxy, t.options)), must(translate.Build(spoiled, proxy, t.options))
+				mustContain(t, key, before, after)
+			}
+			problems := must(translate.Problems(spoiled, t.options))
+			unused := key.Kind == "EndpointSlice" // reported only where a route uses its Service
+			if !unused && !slices.ContainsFunc(problems, func(p model.Problem) bool { return p.Object == key }) {
+				t.Fatalf("no problem names %s", key)
+			}
+		}
+	})
+}
+
+// mustContain allows a broken object to add routes and clusters of its own, and no more.
+func mustContain(t testing.TB, broken model.Key, before, after *translate.Result) {
+	for typeURL, changes := range translate.Diff(before, after) {
+		mustEqual(t, fmt.Sprint(broken, " removes resources"), nil, changes.Removed)
+		for _, r := range changes.Changed {
+			existed := len(before.Resources(typeURL, r.Name())) > 0
+			addsBackend := !existed && (typeURL == translate.ClusterType || typeURL == translate.EndpointType)
+			editsRoutes := existed && typeURL == translate.RouteType
+			if !addsBackend && !editsRoutes {
+				t.Fatalf("%s changes %s %s", broken, typeURL, r.Name())
+			}
+		}
+	}
+	for _, table := range after.Routes() {
+		for _, host := range table.VirtualHosts {
+			others := slices.DeleteFunc(host.Routes, func(r *routev3.Route) bool {
+				return strings.Contains(r.Name, "/broken/rule/") && strings.HasPrefix(cmp.Or(r.Match.GetPathSeparatedPrefix(), r.Match.GetPath(), r.Match.GetPrefix()), "/broken")
+			})
+			want := hostFor(before.Routes(table.Name)[0], host.Domains[0]).GetRoutes()
+			if !slices.EqualFunc(want, others, func(a, b *routev3.Route) bool { return proto.Equal(a, b) }) {
+				t.Fatalf("%s changes the routes of %s from\n%v\nto\n%v", broken, host.Name, want, others)
+			}
+		}
+	}
+}
+
+// hostFor returns the virtual host that Envoy would pick for a domain.
+func hostFor(table *routev3.RouteConfiguration, domain string) *routev3.VirtualHost {
+	for ; domain != ""; domain = hosts.Wider(domain) {
+		for _, host := range table.VirtualHosts {
+			if slices.Contains(host.Domains, domain) {
+				return host
+			}
+		}
+	}
+	return nil
+}

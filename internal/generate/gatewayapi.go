@@ -1,0 +1,99 @@
+package generate
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	"github.com/xdskit/xdskit/model"
+)
+
+func (g Generator) gatewayClass() model.Object {
+	class := &gatewayv1.GatewayClass{ObjectMeta: metav1.ObjectMeta{Name: "ours"}}
+	class.Spec.ControllerName = pick[gatewayv1.GatewayController](g, model.DefaultControllerName, model.DefaultControllerName, "example.com/other")
+	return class
+}
+
+func (g Generator) gatewayState() model.Object {
+	return model.GatewayState{Namespace: g.namespaceName(), Name: "edge", Addresses: several(g, 0, 1, g.address), Ready: g.oneIn(2)}
+}
+
+func (g Generator) gateway() model.Object {
+	gateway := &gatewayv1.Gateway{ObjectMeta: g.meta("edge")}
+	gateway.Spec.GatewayClassName = "ours"
+	gateway.Spec.Listeners = several(g, 1, 5, g.listener)
+	return gateway
+}
+
+func (g Generator) listener() gatewayv1.Listener {
+	l := gatewayv1.Listener{
+		Name:     pick[gatewayv1.SectionName](g, "l1", "l2", "l3", "l4", "l5", "l6"),
+		Hostname: maybe(g, gatewayv1.Hostname(g.hostname())),
+		Port:     pick[int32](g, 80, 80, 8080),
+		Protocol: gatewayv1.HTTPProtocolType,
+		AllowedRoutes: &gatewayv1.AllowedRoutes{Namespaces: &gatewayv1.RouteNamespaces{
+			From:     maybe(g, gatewayv1.NamespacesFromAll, gatewayv1.NamespacesFromSelector),
+			Selector: &metav1.LabelSelector{MatchLabels: map[string]string{"tier": "open"}},
+		}},
+	}
+	if g.oneIn(2) {
+		l.Port, l.Protocol = pick[int32](g, 443, 443, 443, 8080), gatewayv1.HTTPSProtocolType
+		l.TLS = &gatewayv1.ListenerTLSConfig{CertificateRefs: several(g, 1, 2, func() gatewayv1.SecretObjectReference {
+			return gatewayv1.SecretObjectReference{Name: pick[gatewayv1.ObjectName](g, "one", "two"), Namespace: g.otherNamespace()}
+		})}
+	}
+	return l
+}
+
+func (g Generator) otherNamespace() *gatewayv1.Namespace {
+	return maybe(g, gatewayv1.Namespace(g.namespaceName()))
+}
+
+func (g Generator) brokenGateway() model.Object {
+	gateway := g.gateway().(*gatewayv1.Gateway)
+	gateway.Name = "broken"
+	gateway.Spec.Listeners[0].Port = pick[int32](g, 0, -1, 70000)
+	return gateway
+}
+
+func (g Generator) grant() model.Object {
+	grant := &gatewayv1.ReferenceGrant{ObjectMeta: g.meta("g1", "g2")}
+	grant.Spec.From = several(g, 1, 3, func() gatewayv1.ReferenceGrantFrom {
+		return gatewayv1.ReferenceGrantFrom{Group: gatewayv1.GroupName, Kind: pick[gatewayv1.Kind](g, "HTTPRoute", "Gateway"), Namespace: pick[gatewayv1.Namespace](g, "a", "b")}
+	})
+	grant.Spec.To = several(g, 1, 3, func() gatewayv1.ReferenceGrantTo {
+		return gatewayv1.ReferenceGrantTo{Kind: pick[gatewayv1.Kind](g, "Service", "Secret"), Name: maybe[gatewayv1.ObjectName](g, "web", "one")}
+	})
+	return grant
+}
+
+func (g Generator) brokenGrant() model.Object {
+	grant := g.grant().(*gatewayv1.ReferenceGrant)
+	grant.Name = "broken"
+	return withUnread(grant, "spec.to[0].nmae")
+}
+
+func withUnread(object model.Object, field string) model.Object {
+	return model.Located{Object: object, Origin: &model.Origin{File: "generated.yaml", Line: 1, Unread: []model.UnreadField{{Field: field, Message: "unknown field"}}}}
+}
+
+func (g Generator) tlsPolicy() model.Object {
+	policy := &gatewayv1.BackendTLSPolicy{ObjectMeta: g.meta("tls")}
+	policy.Spec.TargetRefs = []gatewayv1.LocalPolicyTargetReferenceWithSectionName{{
+		LocalPolicyTargetReference: gatewayv1.LocalPolicyTargetReference{Kind: "Service", Name: pick[gatewayv1.ObjectName](g, "api", "none")},
+		SectionName:                maybe[gatewayv1.SectionName](g, "admin"),
+	}}
+	return policy
+}
+
+func (g Generator) foreignPolicy() model.Object {
+	return &unstructured.Unstructured{Object: map[string]any{
+		"apiVersion": "example.com/v1",
+		"kind":       "Policy",
+		"metadata":   map[string]any{"namespace": g.namespaceName(), "name": pick(g, "p1", "p2")},
+		"spec": map[string]any{
+			"targetRef": map[string]any{"group": gatewayv1.GroupName, "kind": pick(g, "Gateway", "HTTPRoute"), "name": pick(g, "edge", "r1", "r2")},
+			"value":     pick(g, "red", "blue", "fail"),
+		},
+	}}
+}

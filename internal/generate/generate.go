@@ -1,0 +1,149 @@
+// Package generate makes random objects for property tests. Names are drawn from
+// small pools, so that objects often refer to, replace and conflict with each other.
+//
+// To cover a new input kind, add a function for it to Object, and one to Broken.
+package generate
+
+import (
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/xdskit/xdskit/cluster"
+	"github.com/xdskit/xdskit/internal/selfsigned"
+	"github.com/xdskit/xdskit/listener"
+	"github.com/xdskit/xdskit/model"
+)
+
+// Generator makes the same objects for the same seed, but for their private keys.
+type Generator struct {
+	*rand.Rand
+}
+
+// New returns a generator.
+func New(seed uint64) Generator { return Generator{rand.New(rand.NewPCG(seed, 0))} }
+
+// Proxies returns every proxy that generated objects can describe.
+func Proxies() []model.Proxy {
+	return []model.Proxy{
+		{Kind: model.Gateway, Namespace: "a", Name: "edge"},
+		{Kind: model.Gateway, Namespace: "b", Name: "edge"},
+		{Kind: model.Gateway},
+	}
+}
+
+// Object returns an object of any kind. Most are valid in themselves.
+func (g Generator) Object() model.Object {
+	return pick(g,
+		g.namespace, g.gatewayClass, g.gatewayState, g.grant, g.secret, g.secret, g.foreignPolicy,
+		g.gateway, g.gateway, g.httpRoute, g.httpRoute, g.httpRoute, g.httpRoute, g.httpRoute,
+		g.service, g.service, g.service, g.endpointSlice, g.endpointSlice, g.endpointSlice, g.tlsPolicy,
+		g.neutralService, g.neutralListener, g.neutralRoute, g.neutralRoute,
+	)()
+}
+
+// Broken returns an object that has a fault, under a name that no other object has
+// or refers to. The paths of its rules start with "/broken".
+func (g Generator) Broken() model.Object {
+	return pick(g, g.brokenHTTPRoute, g.brokenHTTPRoute, g.brokenHTTPRoute, g.brokenGateway, g.brokenEndpointSlice,
+		g.brokenGrant, g.brokenNeutralRoute, g.brokenNeutralListener)()
+}
+
+// Objects returns n objects, some of which share a key.
+func (g Generator) Objects(n int) []model.Object {
+	objects := make([]model.Object, n)
+	for i := range objects {
+		objects[i] = g.Object()
+	}
+	return objects
+}
+
+// Edit returns set with a few objects added, replaced or removed.
+func (g Generator) Edit(set model.Set) (model.Set, error) {
+	for range 1 + g.IntN(3) {
+		object := g.Object()
+		key, err := model.KeyOf(object)
+		if err != nil {
+			return set, err
+		}
+		if g.oneIn(4) {
+			set = set.Without(key)
+		} else if set, err = set.With(object); err != nil {
+			return set, err
+		}
+	}
+	return set, nil
+}
+
+// Options returns valid options.
+func (g Generator) Options() model.Options {
+	var options model.Options
+	options.AssumeRefs = g.oneIn(4)
+	options.IPFamily = pick(g, cluster.PreferIPv4, cluster.PreferIPv4, cluster.IPv4, cluster.DualStack)
+	options.Backends.Discovery = pick(g, "", "", "", model.ByClusterIP, model.ByDNS)
+	options.Backends.AllowExternalName = g.oneIn(2)
+	if g.oneIn(4) {
+		options.Listeners.PortMap = map[uint16]uint16{80: 8080}
+	}
+	return options
+}
+
+func pick[T any](g Generator, choices ...T) T { return choices[g.IntN(len(choices))] }
+
+// maybe returns nil half of the time.
+func maybe[T any](g Generator, choices ...T) *T {
+	if g.oneIn(2) {
+		return nil
+	}
+	return new(pick(g, choices...))
+}
+
+func several[T any](g Generator, least, most int, one func() T) []T {
+	items := make([]T, least+g.IntN(most-least+1))
+	for i := range items {
+		items[i] = one()
+	}
+	return items
+}
+
+func (g Generator) oneIn(n int) bool { return g.IntN(n) == 0 }
+
+func (g Generator) namespaceName() string { return pick(g, "a", "a", "b") }
+func (g Generator) serviceName() string   { return pick(g, "web", "api") }
+func (g Generator) path() string          { return pick(g, "/", "/", "/x", "/x/", "/x/y", "/z") }
+
+func (g Generator) hostname() string {
+	return pick(g, "shop.example.com", "Blog.example.com", "*.example.com", "a.b.example.com", "*.b.example.com", "other.test")
+}
+
+func (g Generator) address() string {
+	return pick(g, "127.0.1.1", "127.0.1.2", "127.0.1.3", "::1", "0::1", "localhost")
+}
+
+func (g Generator) created() time.Time { return pick(g, time.Time{}, time.Unix(1, 0), time.Unix(2, 0)) }
+
+func (g Generator) meta(names ...string) metav1.ObjectMeta {
+	return metav1.ObjectMeta{
+		Namespace:         g.namespaceName(),
+		Name:              pick(g, names...),
+		Generation:        g.Int64N(3),
+		CreationTimestamp: metav1.NewTime(g.created()),
+	}
+}
+
+var keyPairs = sync.OnceValue(func() (pairs [2]listener.KeyPair) {
+	for i := range pairs {
+		pairs[i], _ = selfsigned.New("example.com") // an empty pair is one more fault
+	}
+	return pairs
+})
+
+func (g Generator) keyPair() listener.KeyPair {
+	pairs := keyPairs()
+	if g.oneIn(8) {
+		return listener.KeyPair{Chain: pairs[0].Chain, Key: pairs[1].Key}
+	}
+	return pick(g, pairs[:]...)
+}

@@ -1,0 +1,35 @@
+- name: tcp/80
+  address:
+    socket_address:
+      address: 0.0.0.0
+      port_value: 80
+  filter_chains:
+    - filters:
+        - name: envoy.filters.network.http_connection_manager
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.http_connection_manager.v3.HttpConnectionManager
+            stat_prefix: http
+            rds:
+              config_source:
+                ads: {}
+                resource_api_version: V3
+              route_config_name: http/80
+            http_filters:
+              - name: envoy.filters.http.router
+                typed_config:
+                  '@type': type.googleapis.com/envoy.extensions.filters.http.router.v3.Router
+                  suppress_envoy_headers: true
+            common_http_protocol_options:
+              idle_timeout: 3600s
+            http_protocol_options:
+              accept_http_10: true
+            http2_protocol_options:
+              allow_connect: true
+            stream_idle_timeout: 300s
+            use_remote_address: true
+            upgrade_configs:
+              - upgrade_type: websocket
+            normalize_path: true
+            merge_slashes: true
+            path_with_escaped_slashes_action: KEEP_UNCHANGED
+      name: http/80
