@@ -26,7 +26,7 @@ func TestAcceptedRegexesLoad(t *testing.T) {
 		\p{Greek} \p{Letter} \pl \pL \PN [\p{ASCII}] \\p{Letter} \Q\p{Letter} \Qa\E\p{Letter} \Q\E \Q\E* \Qa\\E\x{100} [\Qa\E] a\E
 		(?P<n>a) (?<n>a) (?P<n>a)(?P<n>b) (?<n>a)|(?<n>b) (?P<1>a) (?P<é>a) (?P<_>a) (?P<>a) (?P=n) (?=a) (?<=a) (?#a)
 		(?i) (?) (?i-) (?-i:a) (?i-i)a (?ii)a (?U)a+ (?sm)^.$ (?i)* a(?i)* (?:) () (|) | ^* $+ \b+ (?:^)*
-		a** a+? a*+ a{2}{3} a{1000} a{1001} a{,3} a{01} a{1,01} a{3,2} { a{ {1} a{0} a{0}{0} (a{100}){10} (a{100}){11} (a{0}){1000}
+		a** a+? a*+ a{2}{3} a{1000} a{1001} a{,3} a{01} a{1,01} a{3,2} { a{ {1} a{0} a{0}{0} (a{100}){10} (a{100}){11} (a{0}){1000} ((a{1000}){0}){1000}
 		((a{10}){10}){10} (a{2,}){500} (a{2,}){501} (a{1000})* (a{1000}){0,} (a{99999999999})
 		[] []] [^]] [a-] [-a] [a-b-c] [\d-z] [a-\d] [z-a] [[:word:]] [[:^alpha:]] [[:nope:]] [[:a] [[.a.]] [\b] [^\x00-\xff] [^\s\S] [\x00-\x{10FFFF}]
 		é [é] [à-ÿ] [é-a] (?i)é (?i)\xff (?i)\xb5 (?i)[k-s] 日本語+ [日-本] 😀{3}`)
@@ -72,11 +72,11 @@ func largestRegex(repeat, atom string, limit int) string {
 func TestAcceptedHeadersArrive(t *testing.T) {
 	t.Parallel()
 	var headers []route.Header
-	for _, name := range []string{"!#$%&'*+-.^_`|~", "x_y", "1", strings.Repeat("n", 256), "Cookie", "Authorization", "HOST", ":path", "a b", "a:", "é", ""} {
+	for _, name := range []string{"!#$%&'*+-.^_`|~", "x_y", "1", strings.Repeat("n", 256), "Cookie", "Server", "Authorization", "HOST", ":path", "a b", "a:", "é", ""} {
 		headers = append(headers, route.Header{Name: name, Value: "v"})
 	}
 	for _, value := range []string{
-		"%", "%%", "%%%", "%A%", "%REQ(", "%REQ(a)%",
+		"%", "%%", "%%%", "%A%", "%REQ(", "%REQ(a)%", `%DYNAMIC_METADATA(["a","b"])%`, "%DYNAMIC_METADATA(a:b)%", "%PER_REQUEST_STATE(a)%",
 		`"\`, "{{a}}", "a\tb", "日本", "\u0085", "a\x00", "a\rb", "a\nb", "\x01", "\x7f", "\xff",
 		strings.Repeat("v", 16384), strings.Repeat("v", 16385), strings.Repeat("%", 8192), strings.Repeat("%", 8193),
 	} {

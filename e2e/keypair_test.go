@@ -86,6 +86,8 @@ func leafForms(t *testing.T) []keyForm {
 		{"a common name alone", unnamed(func(c *x509.Certificate) { c.Subject.CommonName = leafName }), true},
 		{"an IP address alone", unnamed(func(c *x509.Certificate) { c.IPAddresses = []net.IP{net.IPv6loopback} }), true},
 		{"a URI alone", unnamed(func(c *x509.Certificate) { c.URIs = []*url.URL{{Scheme: "spiffe", Host: leafName}} }), true},
+		{"an email address alone", unnamed(func(c *x509.Certificate) { c.EmailAddresses = []string{"a@" + leafName} }), false},
+		{"ECDSA with an empty key usage", extended(asn1.ObjectIdentifier{2, 5, 29, 15}, 3, 1, 0), false},
 		{"expired", issue(t, key, func(c *x509.Certificate) { c.NotAfter = time.Now().Add(-time.Hour) }), true},
 		{"must-staple", extended(tlsFeature, 0x30, 3, 2, 1, 5), false},
 		{"another TLS feature", extended(tlsFeature, 0x30, 3, 2, 1, 17), true},

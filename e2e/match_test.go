@@ -99,3 +99,12 @@ func TestPrecedence(t *testing.T) {
 		{name: "first rule", url: "http://index.test/", backend: "first"},
 	})
 }
+
+func TestMatchIsNormalizedAsRequestsAre(t *testing.T) {
+	t.Parallel()
+	for _, prefix := range []string{`/q{x}`, "/\"<>^`|", "/[a]!$&()*+,;=:@", "/%7Euser"} {
+		rules := `[{matches: [{path: {value: '` + prefix + `'}}], backendRefs: [{name: a, port: 80}]}]`
+		g := scenario{backends: []string{"a"}, manifests: []string{httpRoute("web", "", rules)}}.serve(t)
+		g.check(t, []exchange{{url: "http://h" + prefix, backend: "a"}})
+	}
+}

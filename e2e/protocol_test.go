@@ -42,5 +42,7 @@ func TestProtocols(t *testing.T) {
 	g.check(t, []exchange{{
 		name: "a client's X-Forwarded-Proto is not believed", url: "http://h/", headers: []string{"X-Forwarded-Proto: https"},
 		backend: "a", backendHeaders: http.Header{"X-Forwarded-Proto": {"http"}},
+	}, {
+		name: "an offer of TLS is passed over", url: "http://h/", headers: []string{"Connection: Upgrade", "Upgrade: TLS/1.2"}, backend: "a",
 	}})
 }

@@ -167,3 +167,17 @@ func TestMirrors(t *testing.T) {
 	checkCopies(t, g.backends["none"], 0)
 	equal(t, "Host of a copy", g.backends["all"].Requests()[0].Host, "h")
 }
+
+func TestMirrorPercentOnWeightedBackends(t *testing.T) {
+	t.Parallel()
+	g := scenario{
+		backends: []string{"a", "b", "of-a", "of-b"},
+		manifests: []string{httpRoute("web", "", `
+- backendRefs:
+  - {name: a, port: 80, filters: [{type: RequestMirror, requestMirror: {backendRef: {name: of-a, port: 80}, percent: 50}}]}
+  - {name: b, port: 80, filters: [{type: RequestMirror, requestMirror: {backendRef: {name: of-b, port: 80}, percent: 50}}]}`)},
+	}.serve(t)
+	g.sample(t, "http://h/")
+	checkCopies(t, g.backends["of-a"], 0.25)
+	checkCopies(t, g.backends["of-b"], 0.25)
+}

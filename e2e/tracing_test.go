@@ -44,9 +44,9 @@ func tracedScenario(tracing listener.Tracing) scenario {
 }
 
 // sampled reports whether a request reaches its backend as part of a recorded trace.
-func (g gateway) sampled(t *testing.T) bool {
+func (g gateway) sampled(t *testing.T, headers ...string) bool {
 	t.Helper()
-	echo := envoytest.Send(t, g.address(80), envoytest.Request{Host: "h"}).Echo
+	echo := envoytest.Send(t, g.address(80), envoytest.Request{Host: "h", Headers: headers}).Echo
 	equal(t, "backend", echo.Backend, "a")
 	return strings.HasSuffix(echo.Header.Get("Traceparent"), "-01")
 }
@@ -75,4 +75,5 @@ func TestSamplePercent(t *testing.T) {
 	collector := cluster.Name{Host: "localhost", Port: envoytest.FreePort(t)}
 	g := tracedScenario(listener.Tracing{Cluster: collector.String(), SamplePercent: new(0.0)}).serve(t)
 	equal(t, "sampled", g.sampled(t), false)
+	equal(t, "a client's trace is sampled", g.sampled(t, "Traceparent: 00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01"), true)
 }

@@ -6,6 +6,7 @@ import (
 	corev3 "github.com/envoyproxy/go-control-plane/envoy/config/core/v3"
 	routerv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/http/router/v3"
 	hcmv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/network/http_connection_manager/v3"
+	matcherv3 "github.com/envoyproxy/go-control-plane/envoy/type/matcher/v3"
 	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/wrapperspb"
 
@@ -77,7 +78,15 @@ func buildConnectionManager(c Chain) *hcmv3.HttpConnectionManager {
 		// Always on, since turning one on for a new route would drain the chain.
 		UpgradeConfigs:       []*hcmv3.HttpConnectionManager_UpgradeConfig{{UpgradeType: "websocket"}},
 		Http2ProtocolOptions: &corev3.Http2ProtocolOptions{AllowConnect: true},
-		HttpProtocolOptions:  &corev3.Http1ProtocolOptions{AcceptHttp_10: true},
+
+		HttpProtocolOptions: &corev3.Http1ProtocolOptions{
+			AcceptHttp_10: true,
+			// Some HTTP clients offer this upgrade unasked, and would get a 403.
+			IgnoreHttp_11Upgrade: []*matcherv3.StringMatcher{{MatchPattern: &matcherv3.StringMatcher_Prefix{Prefix: "TLS/"}}},
+		},
+
+		// Otherwise Envoy overwrites the Server header, after any edit of a route's.
+		ServerHeaderTransformation: hcmv3.HttpConnectionManager_PASS_THROUGH,
 
 		CommonHttpProtocolOptions: &corev3.HttpProtocolOptions{IdleTimeout: durationOr(c.HTTP.IdleTimeout, defaultIdleTimeout)},
 		StreamIdleTimeout:         durationOr(c.HTTP.StreamIdleTimeout, DefaultStreamIdleTimeout),

@@ -2,10 +2,12 @@ package listener
 
 import (
 	"cmp"
+	"math"
 
 	corev3 "github.com/envoyproxy/go-control-plane/envoy/config/core/v3"
 	tracev3 "github.com/envoyproxy/go-control-plane/envoy/config/trace/v3"
 	hcmv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/network/http_connection_manager/v3"
+	samplersv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/tracers/opentelemetry/samplers/v3"
 	typev3 "github.com/envoyproxy/go-control-plane/envoy/type/v3"
 
 	"github.com/xdskit/xdskit/internal/check"
@@ -44,12 +46,26 @@ func (t *Tracing) build() *hcmv3.HttpConnectionManager_Tracing {
 			TargetSpecifier: &corev3.GrpcService_EnvoyGrpc_{EnvoyGrpc: &corev3.GrpcService_EnvoyGrpc{ClusterName: t.Cluster}},
 		},
 	}
-	built := &hcmv3.HttpConnectionManager_Tracing{Provider: &tracev3.Tracing_Http{
+	if t.SamplePercent != nil {
+		collector.Sampler = buildSampler(*t.SamplePercent)
+	}
+	return &hcmv3.HttpConnectionManager_Tracing{Provider: &tracev3.Tracing_Http{
 		Name:       "envoy.tracers.opentelemetry",
 		ConfigType: &tracev3.Tracing_Http_TypedConfig{TypedConfig: wire.Pack(collector)},
 	}}
-	if t.SamplePercent != nil {
-		built.RandomSampling = &typev3.Percent{Value: *t.SamplePercent}
+}
+
+// The connection manager's own sampling would also cut traces that a client began.
+func buildSampler(percent float64) *corev3.TypedExtensionConfig {
+	ratio := &samplersv3.TraceIdRatioBasedSamplerConfig{SamplingPercentage: &typev3.FractionalPercent{
+		Numerator:   uint32(math.Round(percent * 10_000)),
+		Denominator: typev3.FractionalPercent_MILLION,
+	}}
+	return &corev3.TypedExtensionConfig{
+		Name: "envoy.tracers.opentelemetry.samplers.parent_based",
+		TypedConfig: wire.Pack(&samplersv3.ParentBasedSamplerConfig{WrappedSampler: &corev3.TypedExtensionConfig{
+			Name:        "envoy.tracers.opentelemetry.samplers.trace_id_ratio_based",
+			TypedConfig: wire.Pack(ratio),
+		}}),
 	}
-	return built
 }

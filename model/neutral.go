@@ -54,7 +54,7 @@ type Listener struct {
 
 // Route sends a gateway's requests to services. Its key has Gateway for a namespace.
 //
-// The rules of all routes on a host are ordered by [route.Match.Compare], then by
+// The rules of all routes on a host are ordered by [route.Match.Specificity], then by
 // Created, Name and their place in Rules.
 type Route struct {
 	Gateway string

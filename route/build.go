@@ -42,7 +42,8 @@ func Build(s Spec, site Site) []*routev3.Route {
 }
 
 // buildPerBackend gives each backend routes of its own. Envoy draws one number
-// for a request and tests it against each route's fraction, so they accumulate.
+// for a request and tests it against every fraction. So the routes' fractions
+// accumulate, and a mirror's is a part of its own route's range.
 func buildPerBackend(s Spec, site Site) []*routev3.Route {
 	var total, passed uint64
 	for _, b := range s.Backends {
@@ -50,12 +51,19 @@ func buildPerBackend(s Spec, site Site) []*routev3.Route {
 	}
 	var routes []*routev3.Route
 	for _, b := range s.Backends {
+		from := uint32(passed * million / total)
 		passed += uint64(b.Weight)
+		to := uint32(passed * million / total)
 		alone := s
 		alone.Backends = []Backend{b}
 		for _, built := range buildPerPrefixSwap(alone, site) {
-			if passed < total {
-				built.Match.RuntimeFraction = perMillion(uint32(passed * million / total))
+			if to < million {
+				built.Match.RuntimeFraction = perMillion(to)
+			}
+			for _, mirror := range built.GetRoute().GetRequestMirrorPolicies() {
+				if share := mirror.GetRuntimeFraction().GetDefaultValue(); share != nil {
+					share.Numerator = from + uint32(uint64(share.Numerator)*uint64(to-from)/million)
+				}
 			}
 			routes = append(routes, built)
 		}

@@ -41,7 +41,7 @@ func (e HeaderEdits) Validate() error {
 func (h Header) validate() error {
 	var faults check.Faults
 	faults.Add("name", check.EditableHeader(h.Name))
-	faults.Add("value", check.HeaderValue(h.Value))
+	faults.Add("value", check.AddedHeaderValue(h.Value))
 	return faults.Err()
 }
 

@@ -1,7 +1,6 @@
 package route
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -85,7 +84,7 @@ func (p Path) validate() error {
 	if err := check.URLPath(p.Value); err != nil {
 		return err
 	}
-	path := decodeUnreserved(p.Value)
+	path := normalize(p.Value)
 	for _, removed := range [...]string{"//", "/./", "/../", `\`} {
 		if strings.Contains(path, removed) || len(removed) > 2 && strings.HasSuffix(path, removed[:len(removed)-1]) {
 			return fmt.Errorf("%.80q can never match, as paths are normalized first; remove the %s", p.Value, removed)
@@ -107,41 +106,37 @@ func (v ValueMatch) validate() error {
 }
 
 // stem returns a prefix as it is compared: without a trailing slash, so "/" is "".
-func (p Path) stem() string { return strings.TrimSuffix(decodeUnreserved(p.Value), "/") }
+func (p Path) stem() string { return strings.TrimSuffix(normalize(p.Value), "/") }
 
-// Compare orders matches from the most specific: exact paths, regexes, and then
-// prefixes from the longest; within those, one with a method, the most headers,
-// and the most query parameters. Envoy takes the first route that matches.
-func (m Match) Compare(other Match) int {
-	rank := [...]int{Exact: 0, Regex: 1, Prefix: 2}
-	if m.Path.Type != other.Path.Type {
-		return cmp.Compare(rank[min(m.Path.Type, Regex)], rank[min(other.Path.Type, Regex)])
+// Specificity ranks a match among others, for a list in which Envoy takes the first
+// that fits. Exact paths rank highest, then regexes, then prefixes from the longest;
+// within those, one with a method, the most headers, and the most query parameters.
+// It is zero only for a match that selects every request.
+func (m Match) Specificity() uint64 {
+	const digit = 1<<16 - 1
+	path := digit
+	switch m.Path.Type {
+	case Regex:
+		path = digit - 1
+	case Prefix:
+		path = min(len(m.Path.stem()), digit-2)
 	}
-	if m.Path.Type == Prefix {
-		if longer := len(other.Path.stem()) - len(m.Path.stem()); longer != 0 {
-			return longer
-		}
+	var rank uint64
+	for _, part := range [...]int{path, min(len(m.Method), 1), len(m.Headers), len(m.QueryParams)} {
+		rank = rank<<16 | uint64(min(part, digit))
 	}
-	return cmp.Or(
-		min(len(other.Method), 1)-min(len(m.Method), 1),
-		len(other.Headers)-len(m.Headers),
-		len(other.QueryParams)-len(m.QueryParams),
-	)
+	return rank
 }
 
-// SelectsAll reports whether every request meets the match.
-func (m Match) SelectsAll() bool {
-	return m.Path.Type == Prefix && m.Path.stem() == "" && m.Method == "" && len(m.Headers)+len(m.QueryParams) == 0
-}
-
-// decodeUnreserved does to a match what normalizing does to a request: "%7E"
-// becomes "~".
-func decodeUnreserved(path string) string {
+// normalize does to a match what Envoy does to a request's characters: "%7E"
+// becomes "~", and "{" becomes "%7B".
+func normalize(path string) string {
 	const unreserved = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~"
-	if !strings.Contains(path, "%") {
+	const unsafe = "\"<>^`{|}"
+	if !strings.ContainsAny(path, "%"+unsafe) {
 		return path
 	}
-	var decoded strings.Builder
+	var normal []byte
 	for i := 0; i < len(path); i++ {
 		c := path[i]
 		if c == '%' && i+2 < len(path) {
@@ -150,16 +145,20 @@ func decodeUnreserved(path string) string {
 				i += 2
 			}
 		}
-		decoded.WriteByte(c)
+		if strings.IndexByte(unsafe, c) >= 0 {
+			normal = fmt.Appendf(normal, "%%%02X", c)
+		} else {
+			normal = append(normal, c)
+		}
 	}
-	return decoded.String()
+	return string(normal)
 }
 
 func (m Match) build(site Site) *routev3.RouteMatch {
 	built := &routev3.RouteMatch{}
 	switch stem := m.Path.stem(); {
 	case m.Path.Type == Exact:
-		built.PathSpecifier = &routev3.RouteMatch_Path{Path: decodeUnreserved(m.Path.Value)}
+		built.PathSpecifier = &routev3.RouteMatch_Path{Path: normalize(m.Path.Value)}
 	case m.Path.Type == Regex:
 		built.PathSpecifier = &routev3.RouteMatch_SafeRegex{SafeRegex: buildRegex(m.Path.Value, site)}
 	case stem == "":

@@ -22,12 +22,12 @@ func TestMatchesOrderFromTheMostSpecific(t *testing.T) {
 	}
 	for i, a := range ordered {
 		for j, b := range ordered {
-			if got := cmp.Compare(a.Compare(b), 0); got != cmp.Compare(i, j) {
+			if got := cmp.Compare(b.Specificity(), a.Specificity()); got != cmp.Compare(i, j) {
 				t.Errorf("%+v compares to %+v as %d", a, b, got)
 			}
 		}
-		if got, want := a.SelectsAll(), i == len(ordered)-1; got != want {
-			t.Errorf("%+v: SelectsAll = %t, want %t", a, got, want)
+		if got, want := a.Specificity() == 0, i == len(ordered)-1; got != want {
+			t.Errorf("%+v: selects all = %t, want %t", a, got, want)
 		}
 	}
 }

@@ -102,7 +102,7 @@ func TestEachOptionChangesTheOutput(t *testing.T) {
 		{"tracing provider", withTracing(listener.Tracing{Cluster: collector}), `{"envoy_grpc":{"cluster_name":"` + collector + `"}}`, ""},
 		{"tracing cluster", withTracing(listener.Tracing{Cluster: collector}), `{"name":"` + collector + `","type":"STRICT_DNS"`, ""},
 		{"tracing serviceName", withTracing(listener.Tracing{Cluster: collector, ServiceName: "edge"}), `"service_name":"edge"`, ""},
-		{"tracing samplePercent", withTracing(listener.Tracing{Cluster: collector, SamplePercent: new(0.5)}), `"random_sampling":{"value":0.5}`, ""},
+		{"tracing samplePercent", withTracing(listener.Tracing{Cluster: collector, SamplePercent: new(0.5)}), `"numerator":5000,`, ""},
 
 		{"configSource cluster", withBootstrap(model.BootstrapFacts{ConfigSource: cluster.ConfigSource{Cluster: "xds"}}), `"api_type":"GRPC"`, `"ads"`},
 		{"configSource delta", withBootstrap(model.BootstrapFacts{ConfigSource: cluster.ConfigSource{Cluster: "xds", Delta: true}}), `"DELTA_GRPC"`, `"ads"`},

@@ -3,6 +3,7 @@ package check
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 )
@@ -47,6 +48,17 @@ func HeaderValue(value string) error {
 		return fmt.Errorf("is longer than %d bytes, counting each %% twice", maxHeaderValueLength)
 	}
 	return nil
+}
+
+// Envoy rewrites these old commands before it looks at escapes.
+var legacyCommand = regexp.MustCompile(`%(UPSTREAM|DYNAMIC)_METADATA\(\s*\[|%PER_REQUEST_STATE\(`)
+
+// AddedHeaderValue is HeaderValue for one that Envoy is to send.
+func AddedHeaderValue(value string) error {
+	if strings.Contains(value, "%") && legacyCommand.MatchString(value) {
+		return errors.New("holds a metadata or state command that Envoy cannot be made to send as text; remove it")
+	}
+	return HeaderValue(value)
 }
 
 // Target accepts a path, with or without a query and fragment.

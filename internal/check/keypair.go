@@ -80,13 +80,13 @@ func servable(leaf *x509.Certificate) error {
 		if key.Params().BitSize < minECDSABits {
 			return fmt.Errorf("the key is on curve %s; use P-256, P-384 or P-521", key.Params().Name)
 		}
-		if leaf.KeyUsage != 0 && leaf.KeyUsage&x509.KeyUsageDigitalSignature == 0 {
+		if _, limited := extension(leaf, 2, 5, 29, 15); limited && leaf.KeyUsage&x509.KeyUsageDigitalSignature == 0 {
 			return errors.New("the ECDSA certificate's key usage lacks digitalSignature; issue one that has it")
 		}
 	}
-	alternativeNames := len(leaf.DNSNames) + len(leaf.IPAddresses) + len(leaf.URIs) + len(leaf.EmailAddresses)
+	alternativeNames := len(leaf.DNSNames) + len(leaf.IPAddresses) + len(leaf.URIs)
 	if leaf.Subject.CommonName == "" && alternativeNames == 0 {
-		return errors.New("the certificate has neither a common name nor an alternative name; issue one that has")
+		return errors.New("the certificate has neither a common name nor a DNS, IP or URI name; issue one that has")
 	}
 	if mustStaple(leaf) {
 		return errors.New("the certificate demands an OCSP staple; issue one without must-staple")
@@ -97,12 +97,17 @@ func servable(leaf *x509.Certificate) error {
 // mustStaple looks for the status_request TLS feature of RFC 7633.
 func mustStaple(leaf *x509.Certificate) bool {
 	const statusRequest = 5
-	for _, extension := range leaf.Extensions {
-		if extension.Id.Equal(asn1.ObjectIdentifier{1, 3, 6, 1, 5, 5, 7, 1, 24}) {
-			var features []int
-			_, err := asn1.Unmarshal(extension.Value, &features)
-			return err != nil || slices.Contains(features, statusRequest)
+	value, found := extension(leaf, 1, 3, 6, 1, 5, 5, 7, 1, 24)
+	var features []int
+	_, err := asn1.Unmarshal(value, &features)
+	return found && (err != nil || slices.Contains(features, statusRequest))
+}
+
+func extension(leaf *x509.Certificate, id ...int) (value []byte, found bool) {
+	for _, candidate := range leaf.Extensions {
+		if candidate.Id.Equal(id) {
+			return candidate.Value, true
 		}
 	}
-	return false
+	return nil, false
 }

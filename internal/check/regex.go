@@ -12,6 +12,7 @@ import (
 const (
 	maxRegexLength       = 4096
 	maxRegexInstructions = 10_000
+	maxRepeat            = 1000
 	maxByte              = 0xff
 	// Instructions that RE2 adds to every program.
 	regexOverhead = 8
@@ -40,6 +41,9 @@ func Regex(pattern string) (programSize int, err error) {
 	}
 	if escape := unicodeEscape(pattern); escape != "" {
 		return 0, fmt.Errorf("Envoy matches bytes, so %s cannot be used; spell out the bytes", escape) //nolint:staticcheck // a proper noun
+	}
+	if repeats(parsed) > maxRepeat {
+		return 0, fmt.Errorf("the regular expression's nested repeat counts multiply to more than %d; use smaller ones", maxRepeat)
 	}
 	size := instructions(parsed)
 	if size > maxRegexInstructions {
@@ -81,6 +85,19 @@ func unicodeEscape(pattern string) string {
 			}
 		}
 	}
+}
+
+// repeats returns the greatest product of nested repeat counts. Unlike Go, RE2
+// also looks inside a repeat of zero.
+func repeats(re *syntax.Regexp) int {
+	inner := 1
+	for _, sub := range re.Sub {
+		inner = max(inner, repeats(sub))
+	}
+	if re.Op == syntax.OpRepeat {
+		return min(inner*max(re.Min, re.Max, 1), maxRepeat+1)
+	}
+	return inner
 }
 
 // instructions bounds the size of the compiled expression without compiling it,

@@ -24,10 +24,10 @@ type hostKey struct {
 
 // A placedRule is a rule's encoded routes, with what ranks it on its host.
 type placedRule struct {
-	routes *wire.Part
-	match  *route.Match
-	owner  *owner
-	index  int
+	routes      *wire.Part
+	specificity uint64
+	owner       *owner
+	index       int
 }
 
 type owner struct {
@@ -37,7 +37,7 @@ type owner struct {
 
 // comparePlacedRules is the one total order of a host's rules.
 func comparePlacedRules(a, b placedRule) int {
-	if order := a.match.Compare(*b.match); order != 0 {
+	if order := cmp.Compare(b.specificity, a.specificity); order != 0 {
 		return order
 	}
 	return cmp.Or(a.owner.compare(b.owner), cmp.Compare(a.index, b.index))
@@ -87,7 +87,7 @@ func (e *Engine) placeRules(run *memo.Run, attachment hosts.Attachment, lowered 
 			if routes == nil || redirects(rule) { // only a redirect differs from host to host
 				routes = e.buildRoutes(rule, binding)
 			}
-			e.rulesByHost.Emit(run, hostKey{binding.Site, binding.Hostname}, placedRule{routes, &rule.Match, from, i})
+			e.rulesByHost.Emit(run, hostKey{binding.Site, binding.Hostname}, placedRule{routes, rule.Match.Specificity(), from, i})
 		}
 	}
 }

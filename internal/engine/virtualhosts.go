@@ -48,7 +48,7 @@ func (e *Engine) routesOf(run *memo.Run, host hostKey) []*wire.Part {
 	for i, rule := range rules {
 		routes[i] = rule.Value.routes
 	}
-	if host.hostname == hosts.Any || len(rules) > 0 && rules[len(rules)-1].Value.match.SelectsAll() {
+	if host.hostname == hosts.Any || len(rules) > 0 && rules[len(rules)-1].Value.specificity == 0 {
 		return routes
 	}
 	if tail := e.tails.Get(run, hostKey{host.site, hosts.Wider(host.hostname)}); tail != nil {

@@ -23,8 +23,11 @@
               idle_timeout: 3600s
             http_protocol_options:
               accept_http_10: true
+              ignore_http_11_upgrade:
+                - prefix: TLS/
             http2_protocol_options:
               allow_connect: true
+            server_header_transformation: PASS_THROUGH
             stream_idle_timeout: 300s
             use_remote_address: true
             upgrade_configs:

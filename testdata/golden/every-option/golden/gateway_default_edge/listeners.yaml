@@ -26,8 +26,6 @@
                   '@type': type.googleapis.com/envoy.extensions.filters.http.router.v3.Router
                   suppress_envoy_headers: true
             tracing:
-              random_sampling:
-                value: 2.5
               provider:
                 name: envoy.tracers.opentelemetry
                 typed_config:
@@ -36,12 +34,26 @@
                     envoy_grpc:
                       cluster_name: collector
                   service_name: edge
+                  sampler:
+                    name: envoy.tracers.opentelemetry.samplers.parent_based
+                    typed_config:
+                      '@type': type.googleapis.com/envoy.extensions.tracers.opentelemetry.samplers.v3.ParentBasedSamplerConfig
+                      wrapped_sampler:
+                        name: envoy.tracers.opentelemetry.samplers.trace_id_ratio_based
+                        typed_config:
+                          '@type': type.googleapis.com/envoy.extensions.tracers.opentelemetry.samplers.v3.TraceIdRatioBasedSamplerConfig
+                          sampling_percentage:
+                            numerator: 25000
+                            denominator: MILLION
             common_http_protocol_options:
               idle_timeout: 600s
             http_protocol_options:
               accept_http_10: true
+              ignore_http_11_upgrade:
+                - prefix: TLS/
             http2_protocol_options:
               allow_connect: true
+            server_header_transformation: PASS_THROUGH
             stream_idle_timeout: 60s
             access_log:
               - name: envoy.access_loggers.file
