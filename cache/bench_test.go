@@ -132,11 +132,10 @@ func BenchmarkCold(b *testing.B) {
 	forEachWorkload(b, func(b *testing.B, shape workload.Shape, apps int) {
 		before := liveHeap()
 		objects := workload.Objects(shape, apps)
-		var s *session
 		for b.Loop() {
-			s = nil // a cold start has no earlier cache in its heap
-			s = start(b, objects)
+			start(b, objects)
 		}
+		s := start(b, objects)
 		b.ReportMetric((liveHeap()-before)/megabyte, "heap-MB")
 		s.mustHold(b, 2*apps+2, fmt.Sprintf("/app-%d/rule/1", apps-1))
 		if got := len(s.cache.Statuses().All()); got != apps+2 {

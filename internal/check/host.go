@@ -101,8 +101,17 @@ func Name(name string) error {
 		return errors.New("must not be empty")
 	case len(name) > maxNameLength:
 		return fmt.Errorf("is longer than %d bytes", maxNameLength)
-	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
+	case !isPrintable(name):
 		return fmt.Errorf("%.80q is not printable text", name)
 	}
 	return nil
+}
+
+func isPrintable(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return utf8.ValidString(text) && !strings.ContainsFunc(text, unicode.IsControl)
+		}
+	}
+	return true
 }

@@ -28,10 +28,12 @@ func (e *Engine) buildCluster(run *memo.Run, name cluster.Name) built {
 	spec, problems := e.services.Cluster(run, name)
 	if len(spec.DNS) > 0 {
 		message := cluster.Build(spec)
-		return built{resource: e.encoder.Resource(wire.ClusterType, message.Name, message, nil), problems: problems}
+		return built{resource: e.encodeResource(wire.ClusterType, message.Name, message, nil), problems: problems}
 	}
 	settings := e.clusterSettings.Get(run, spec.Settings)
-	return built{e.encoder.Named(wire.ClusterType, name.String(), settings), problems, true}
+	text := name.String()
+	resource := e.queue.Resource(wire.ClusterType, text, func(encoder *wire.Encoder) wire.Part { return encoder.Named(text, settings) })
+	return built{resource: resource, problems: problems, usesEDS: true}
 }
 
 // buildClusterSettings encodes all of an EDS cluster but its name. Thousands of
@@ -39,12 +41,15 @@ func (e *Engine) buildCluster(run *memo.Run, name cluster.Name) built {
 func (e *Engine) buildClusterSettings(_ *memo.Run, settings cluster.Settings) *wire.Part {
 	message := cluster.Build(cluster.Spec{Settings: settings})
 	message.Name = ""
-	return e.encoder.Fields(message)
+	return e.queue.Part(func(encoder *wire.Encoder) wire.Part { return encoder.Message(message, nil) })
 }
 
 func (e *Engine) buildLoadAssignment(run *memo.Run, name cluster.Name) built {
 	spec, problems := e.services.Endpoints(run, name)
-	return built{resource: e.encoder.Resource(wire.EndpointType, spec.Cluster, endpoint.Build(spec), nil), problems: problems}
+	resource := e.queue.Resource(wire.EndpointType, spec.Cluster, func(encoder *wire.Encoder) wire.Part {
+		return encoder.Message(endpoint.Build(spec), nil)
+	})
+	return built{resource: resource, problems: problems}
 }
 
 type backendKey struct {

@@ -34,7 +34,7 @@ type Engine struct {
 	set     model.Set
 
 	graph      memo.Graph
-	encoder    wire.Encoder
+	queue      wire.Queue
 	feed       *input.Feed
 	table      *hosts.Table
 	services   *service.Resolver
@@ -70,6 +70,7 @@ func New(options model.Options, scope Scope) (*Engine, error) {
 		return nil, err
 	}
 	e := &Engine{options: options, scope: scope, drafts: map[model.Proxy]*draft{}}
+	e.graph.Complete = e.queue.Wait
 	e.declareSources()
 	e.declareBuilders()
 	if scope.Statuses {

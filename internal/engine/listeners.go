@@ -39,7 +39,7 @@ func (e *Engine) buildListener(run *memo.Run, port hosts.Port) *wire.Resource {
 			e.virtualHosts.Keep(run, hostKey{member.Site, member.Site.Value().Hostname})
 		}
 	}
-	return e.encoder.Resource(wire.ListenerType, spec.Name, listener.Build(spec), chains)
+	return e.encodeResource(wire.ListenerType, spec.Name, listener.Build(spec), chains)
 }
 
 func (e *Engine) bindAddress(proxy model.Proxy) netip.Addr {
@@ -74,7 +74,7 @@ func (e *Engine) buildChain(run *memo.Run, table hosts.SiteID) *wire.Part {
 			e.secrets.Keep(run, secretKey{site.Proxy, name})
 		}
 	}
-	return e.encoder.Field(wire.FilterChainsField, listener.BuildChain(chain), nil)
+	return e.encodeField(wire.FilterChainsField, listener.BuildChain(chain), nil)
 }
 
 type secretKey struct {
@@ -92,5 +92,5 @@ func (e *Engine) buildSecret(run *memo.Run, key secretKey) *wire.Resource {
 	if err != nil { // sources emit only pairs that they have checked
 		return nil
 	}
-	return e.encoder.Resource(wire.SecretType, key.name, secret, nil)
+	return e.encodeResource(wire.SecretType, key.name, secret, nil)
 }

@@ -34,7 +34,7 @@ func (e *Engine) buildMisdirected(run *memo.Run, id hosts.SiteID) *wire.Part {
 		return nil
 	}
 	host.Routes = route.Build(route.Spec{Name: name, Response: &route.Response{Status: http.StatusMisdirectedRequest}}, route.Site{})
-	return e.encoder.Field(wire.VirtualHostsField, host, nil)
+	return e.encodeField(wire.VirtualHostsField, host, nil)
 }
 
 func (e *Engine) otherHostnames(run *memo.Run, site hosts.Site) []string {

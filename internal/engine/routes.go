@@ -6,6 +6,7 @@ import (
 	"time"
 	"unique"
 
+	routev3 "github.com/envoyproxy/go-control-plane/envoy/config/route/v3"
 	"k8s.io/utils/ptr"
 
 	"github.com/xdskit/xdskit/internal/hosts"
@@ -98,20 +99,29 @@ func redirects(rule *route.Spec) bool {
 }
 
 func (e *Engine) buildRoutes(rule *route.Spec, binding hosts.Binding) *wire.Part {
+	return e.queue.Part(func(encoder *wire.Encoder) wire.Part {
+		return encodeRoutes(encoder, route.Build(*rule, e.routeSite(binding)))
+	})
+}
+
+func (e *Engine) routeSite(binding hosts.Binding) route.Site {
 	site := binding.Site.Value()
-	routes := route.Build(*rule, route.Site{
+	return route.Site{
 		Host:              binding.Domain,
 		Port:              site.Port,
 		TLS:               site.TLS,
 		StreamIdleTimeout: ptr.Deref(e.options.Listeners.HTTP.StreamIdleTimeout, listener.DefaultStreamIdleTimeout),
 		StockRegexLimit:   e.options.Bootstrap.StockRegexLimit,
-	})
+	}
+}
+
+func encodeRoutes(encoder *wire.Encoder, routes []*routev3.Route) wire.Part {
 	if len(routes) == 1 {
-		return e.encoder.Field(wire.RoutesField, routes[0], nil)
+		return encoder.Field(wire.RoutesField, routes[0], nil)
 	}
 	parts := make([]*wire.Part, len(routes))
 	for i, built := range routes {
-		parts[i] = e.encoder.Field(wire.RoutesField, built, nil)
+		parts[i] = new(encoder.Field(wire.RoutesField, built, nil))
 	}
-	return e.encoder.Sequence(parts)
+	return encoder.Sequence(parts)
 }

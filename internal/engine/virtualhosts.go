@@ -60,14 +60,16 @@ func (e *Engine) routesOf(run *memo.Run, host hostKey) []*wire.Part {
 // buildTail joins a wildcard's routes once, for all the hosts below it.
 func (e *Engine) buildTail(run *memo.Run, host hostKey) *wire.Part {
 	if routes := e.routesOf(run, host); len(routes) > 0 {
-		return e.encoder.Sequence(routes)
+		return e.queue.Part(func(encoder *wire.Encoder) wire.Part { return encoder.Sequence(routes) })
 	}
 	return nil
 }
 
 func (e *Engine) buildVirtualHost(run *memo.Run, host hostKey) struct{} {
-	head := &routev3.VirtualHost{Name: host.hostname, Domains: domains(host.hostname)}
-	encoded := e.encoder.Field(wire.VirtualHostsField, head, e.routesOf(run, host))
+	routes := e.routesOf(run, host)
+	encoded := e.queue.Part(func(encoder *wire.Encoder) wire.Part {
+		return encoder.Field(wire.VirtualHostsField, &routev3.VirtualHost{Name: host.hostname, Domains: domains(host.hostname)}, routes)
+	})
 	e.hostsByTable.Emit(run, tableOf(host.site), virtualHost{host.hostname, encoded})
 	return struct{}{}
 }
@@ -93,5 +95,5 @@ func (e *Engine) buildRouteConfig(run *memo.Run, table hosts.SiteID) *wire.Resou
 		}
 	}
 	head := &routev3.RouteConfiguration{Name: tableName(table.Value()), IgnorePortInHostMatching: true}
-	return e.encoder.Resource(wire.RouteType, head.Name, head, virtualHosts)
+	return e.encodeResource(wire.RouteType, head.Name, head, virtualHosts)
 }

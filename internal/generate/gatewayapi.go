@@ -70,7 +70,7 @@ func (g Generator) grant() model.Object {
 func (g Generator) brokenGrant() model.Object {
 	grant := g.grant().(*gatewayv1.ReferenceGrant)
 	grant.Name = "broken"
-	return withUnread(grant, "spec.to[0].nmae")
+	return withUnread(grant, "spec.to[0].naem")
 }
 
 func withUnread(object model.Object, field string) model.Object {

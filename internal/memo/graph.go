@@ -16,6 +16,10 @@ package memo
 // Graph holds the units, indexes and loops declared on it. The zero value is
 // ready to use.
 type Graph struct {
+	// Complete, if set, is called before values are compared and before Settle
+	// returns. Units may then give values that are still being filled in.
+	Complete func()
+
 	stages []*stage
 	// firstBusy is at or before the first stage with queued nodes.
 	firstBusy int
@@ -56,6 +60,13 @@ func (g *Graph) Settle() {
 		} else {
 			n.collect()
 		}
+	}
+	g.complete()
+}
+
+func (g *Graph) complete() {
+	if g.Complete != nil {
+		g.Complete()
 	}
 }
 

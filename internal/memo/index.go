@@ -45,7 +45,7 @@ func (x *Index[B, V]) Emit(run *Run, key B, value V) {
 	b := x.bucket(key)
 	e := run.reuse(func(previous emission) bool {
 		entry, ok := previous.(*Entry[B, V])
-		return ok && entry.bucket == b && equal(entry.Value, value)
+		return ok && entry.bucket == b && equal(x.stage.graph, entry.Value, value)
 	})
 	if e == nil {
 		added := &Entry[B, V]{bucket: b, Value: value}

@@ -27,8 +27,6 @@ type emission interface{ retract() }
 type edge struct {
 	from, to   *node
 	prev, next *edge
-	// version is the target's when it was read.
-	version uint32
 	// keepOnly edges carry no changes.
 	keepOnly bool
 }

@@ -6,10 +6,17 @@ import "slices"
 // the function that received it returns.
 type Run struct {
 	node      *node
-	reads     []edge
+	reads     []read
 	emissions []emission
 	// cursor follows the last reused emission in the node's own list.
 	cursor int
+}
+
+type read struct {
+	target *node
+	// version is the target's at the time.
+	version  uint32
+	keepOnly bool
 }
 
 const (
@@ -33,9 +40,9 @@ func (g *Graph) startRun(n *node) *Run {
 }
 
 func (r *Run) record(target *node, keepOnly bool) {
-	read := edge{from: r.node, to: target, version: target.version, keepOnly: keepOnly}
-	if !slices.Contains(r.reads[max(0, len(r.reads)-recentReads):], read) {
-		r.reads = append(r.reads, read)
+	next := read{target: target, version: target.version, keepOnly: keepOnly}
+	if !slices.Contains(r.reads[max(0, len(r.reads)-recentReads):], next) {
+		r.reads = append(r.reads, next)
 	}
 }
 
@@ -62,24 +69,26 @@ func (r *Run) finish() {
 	clear(r.reads)
 	clear(r.emissions)
 	graph := r.node.stage.graph
-	*r = Run{reads: r.reads[:0], emissions: r.emissions[:0]}
+	r.node, r.reads, r.emissions, r.cursor = nil, r.reads[:0], r.emissions[:0], 0
 	graph.idleRuns = append(graph.idleRuns, r)
 }
 
 func (r *Run) commitReads() {
 	n := r.node
-	sameTarget := func(a, b edge) bool { return a.to == b.to && a.keepOnly == b.keepOnly }
+	sameTarget := func(e edge, next read) bool { return e.to == next.target && e.keepOnly == next.keepOnly }
 	if !slices.EqualFunc(n.reads, r.reads, sameTarget) {
 		previous := n.reads
-		n.reads = slices.Clone(r.reads)
-		for i := range n.reads {
-			n.reads[i].link()
+		n.reads = make([]edge, len(r.reads))
+		for i, next := range r.reads {
+			e := &n.reads[i]
+			e.from, e.to, e.keepOnly = n, next.target, next.keepOnly
+			e.link()
 		}
 		unlinkAll(previous)
 	}
 	// A unit that this run called may have changed what the run had read before.
 	for _, read := range r.reads {
-		if !read.keepOnly && read.version != read.to.version {
+		if !read.keepOnly && read.version != read.target.version {
 			n.invalidate()
 		}
 	}

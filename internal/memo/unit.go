@@ -85,7 +85,7 @@ func (u *Unit[K, V]) scheduled(key K) *cell[K, V] {
 func (c *cell[K, V]) execute(run *Run) bool {
 	value := c.unit.compute(run, *c.key)
 	firstRun := c.version == 0
-	if !firstRun && equal(c.value, value) {
+	if !firstRun && equal(c.stage.graph, c.value, value) {
 		return false
 	}
 	c.set(value)
@@ -106,7 +106,8 @@ func (c *cell[K, V]) set(value V) {
 	}
 }
 
-func equal[V any](a, b V) bool {
+func equal[V any](g *Graph, a, b V) bool {
+	g.complete()
 	boxed := any(a)
 	if comparer, ok := boxed.(interface{ Equal(V) bool }); ok {
 		return comparer.Equal(b)
