@@ -1,6 +1,7 @@
 package manifest_test
 
 import (
+	"context"
 	"fmt"
 	"log"
 	"strings"
@@ -36,4 +37,18 @@ kind: Secret
 	// Service/shop/web
 	// line 8: spec.ports[0].tragetPort is not a known field; did you mean targetPort?
 	// <stdin>:10: metadata.name: is missing; give this Secret a name (ignored)
+}
+
+func ExampleLoader_Watch() {
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+	loader := manifest.Loader{Stdin: strings.NewReader("{apiVersion: v1, kind: Namespace, metadata: {name: shop}}")}
+	err := loader.Watch(ctx, []string{"-"}, func(u manifest.Update) {
+		fmt.Println(u.Set.Len(), "object,", len(u.Errors), "errors")
+		stop() // a server would go on, and be called after each edit
+	})
+	fmt.Println(err)
+	// Output:
+	// 1 object, 0 errors
+	// <nil>
 }

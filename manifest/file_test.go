@@ -262,7 +262,7 @@ func FuzzParseFile(f *testing.F) {
 			}
 			return
 		}
-		if _, _, err := merge([]*file{parsed}); err != nil {
+		if _, err := new(merged).replace([]*file{parsed}); err != nil {
 			t.Fatalf("the set refuses an object: %v", err)
 		}
 		for _, object := range parsed.objects {

@@ -1,5 +1,5 @@
 // Package manifest reads YAML and JSON files into a [model.Set], and keeps the file
-// and line of each object. Start with [Load].
+// and line of each object. Start with [Load], or [Loader.Watch] to follow edits.
 //
 // It applies no defaults but the namespace, and leaves it to translation to judge
 // the values. It refuses a file that is larger than 64 MiB, is nested more than 200
@@ -50,79 +50,57 @@ func Load(paths ...string) (model.Set, []model.Problem, error) {
 // A file that cannot be read or parsed gives an [*Error] and nothing else. So does
 // one that is named directly and holds only documents that are no objects.
 func (l *Loader) Load(paths ...string) (model.Set, []model.Problem, error) {
-	namespace := cmp.Or(l.Namespace, metav1.NamespaceDefault)
-	if err := check.Label(namespace); err != nil {
-		return model.Set{}, nil, fmt.Errorf("the namespace %q %w", namespace, err)
+	namespace, err := l.namespace()
+	if err != nil {
+		return model.Set{}, nil, err
 	}
 	var files []*file
 	for _, path := range paths {
-		sources, err := findSources(path)
-		if err != nil {
-			return model.Set{}, nil, err
-		}
-		for _, source := range sources {
-			parsed, err := l.load(source, namespace)
+		for _, source := range findSources(path) {
+			data, err := l.read(source)
+			if err != nil {
+				return model.Set{}, nil, err
+			}
+			parsed, err := parseSource(source, data, namespace)
 			if err != nil {
 				return model.Set{}, nil, err
 			}
 			files = append(files, parsed)
 		}
 	}
-	return merge(files)
+	var all merged
+	_, err = all.replace(files)
+	return all.set, all.problems, err
 }
 
-func (l *Loader) load(from source, namespace string) (*file, error) {
-	name, data, err := l.read(from.path)
-	if err != nil {
-		return nil, err
+func (l *Loader) namespace() (string, error) {
+	namespace := cmp.Or(l.Namespace, metav1.NamespaceDefault)
+	if err := check.Label(namespace); err != nil {
+		return "", fmt.Errorf("the namespace %q %w", namespace, err)
 	}
-	parsed, err := parseFile(name, data, namespace)
+	return namespace, nil
+}
+
+func parseSource(from source, data []byte, namespace string) (*file, error) {
+	parsed, err := parseFile(from.name(), data, namespace)
 	if err != nil {
 		return nil, err
 	}
 	if !from.inFolder && !parsed.isManifest && len(parsed.problems) > 0 {
 		first := parsed.problems[0]
-		return nil, &Error{File: name, Line: first.Line, Err: errors.New(first.Message)}
+		return nil, &Error{File: from.name(), Line: first.Line, Err: errors.New(first.Message)}
 	}
 	return parsed, nil
 }
 
-func (l *Loader) read(path string) (name string, data []byte, err error) {
+func (l *Loader) read(from source) ([]byte, error) {
 	switch {
-	case path != stdinPath:
-		data, err = readFile(path)
-		return path, data, err
+	case from.err != nil:
+		return nil, from.err
+	case from.path != stdinPath:
+		return readFile(from.path)
 	case l.Stdin == nil:
-		return stdinName, nil, &Error{File: stdinName, Err: errors.New("the loader has no Stdin")}
+		return nil, &Error{File: stdinName, Err: errors.New("the loader has no Stdin")}
 	}
-	data, err = readAll(stdinName, l.Stdin)
-	return stdinName, data, err
-}
-
-// merge returns the last object with each key, and the problems in the order of the files.
-func merge(files []*file) (model.Set, []model.Problem, error) {
-	winners := map[model.Key]*model.Origin{}
-	for _, f := range files {
-		for _, object := range f.objects {
-			winners[object.key] = object.Origin
-		}
-	}
-	objects := make([]model.Object, 0, len(winners))
-	var problems []model.Problem
-	for _, f := range files {
-		problems = append(problems, f.problems...)
-		for _, object := range f.objects {
-			origin, winner := object.Origin, winners[object.key]
-			if origin == winner {
-				objects = append(objects, object.Located)
-				continue
-			}
-			problems = append(problems, model.Problem{
-				Object: object.key, File: origin.File, Line: origin.Line, Reason: model.Conflict, Effect: model.Ignored,
-				Message: fmt.Sprintf("is defined again at %s:%d, which replaces this one; remove or rename one of them", winner.File, winner.Line),
-			})
-		}
-	}
-	set, err := model.NewSet(objects...)
-	return set, problems, err
+	return readAll(stdinName, l.Stdin)
 }

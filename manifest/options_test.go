@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"errors"
+	"fmt"
 	"net/netip"
 	"strings"
 	"testing"
@@ -89,5 +90,15 @@ func TestLoadOptionsErrors(t *testing.T) {
 				t.Errorf("wraps ErrInvalidOptions = %t, want %t", got, test.invalid)
 			}
 		})
+	}
+}
+
+func TestLoadOptionsKnowsNoFieldTaggedWithADash(t *testing.T) {
+	for _, key := range []string{"hooks", "Hooks", "hook", `"-"`} {
+		_, err := loadOptionsFrom(t, key+": {}")
+		_, advice, unknown := strings.Cut(fmt.Sprint(err), "is not a known field")
+		if !unknown || strings.Contains(strings.ToLower(advice), "hooks") || strings.Contains(advice, "-") {
+			t.Errorf("%s: error = %v, want an unknown field and no mention of a hidden one", key, err)
+		}
 	}
 }

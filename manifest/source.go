@@ -3,6 +3,7 @@ package manifest
 import (
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,27 +12,38 @@ import (
 
 const maxFileSize = 64 << 20
 
-// source is a file to read.
+// source is a file to read or, with err, a file or folder that is out of reach.
 type source struct {
 	path     string
 	inFolder bool
+	// info is nil for standard input, and with err.
+	info fs.FileInfo
+	err  error
+}
+
+// name is what origins and errors call the source.
+func (s source) name() string {
+	if s.path == stdinPath {
+		return stdinName
+	}
+	return s.path
 }
 
 // findSources returns the files that a path stands for.
-func findSources(path string) ([]source, error) {
+func findSources(path string) []source {
 	if path == stdinPath {
-		return []source{{path: path}}, nil
+		return []source{{path: path}}
 	}
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, fileError(path, err)
+		return []source{{path: path, err: fileError(path, err)}}
 	}
 	if !info.IsDir() {
-		return []source{{path: path}}, nil
+		return []source{{path: path, info: info}}
 	}
 	walk := folderWalk{visited: map[string]bool{}}
-	err = walk.enter(path)
-	return walk.sources, err
+	walk.enter(path)
+	return walk.sources
 }
 
 type folderWalk struct {
@@ -40,18 +52,20 @@ type folderWalk struct {
 	sources []source
 }
 
-func (w *folderWalk) enter(folder string) error {
+func (w *folderWalk) enter(folder string) {
 	resolved, err := realPath(folder)
 	if err != nil {
-		return fileError(folder, err)
+		w.fail(folder, err)
+		return
 	}
 	if w.visited[resolved] {
-		return nil
+		return
 	}
 	w.visited[resolved] = true
 	entries, err := os.ReadDir(folder)
 	if err != nil {
-		return fileError(folder, err)
+		w.fail(folder, err)
+		return
 	}
 	for _, entry := range entries {
 		// A mounted ConfigMap has each file three times, two of them under hidden names.
@@ -62,17 +76,23 @@ func (w *folderWalk) enter(folder string) error {
 		info, err := os.Stat(path)
 		switch {
 		case err == nil && info.IsDir():
-			if err := w.enter(path); err != nil {
-				return err
-			}
-		case !hasManifestExtension(path):
-		case err != nil:
-			return fileError(path, err)
-		case info.Mode().IsRegular():
-			w.sources = append(w.sources, source{path: path, inFolder: true})
+			w.enter(path)
+		case err != nil && (entry.IsDir() || hasManifestExtension(path)):
+			w.fail(path, err)
+		case err == nil && info.Mode().IsRegular() && hasManifestExtension(path):
+			w.sources = append(w.sources, source{path: path, inFolder: true, info: info})
 		}
 	}
-	return nil
+}
+
+func (w *folderWalk) fail(path string, err error) {
+	w.sources = append(w.sources, source{path: path, inFolder: true, err: fileError(path, err)})
+}
+
+// compareWalkOrder orders paths as a folderWalk meets them: "a/b" before "a.yaml".
+func compareWalkOrder(a, b string) int {
+	const separator = string(filepath.Separator)
+	return slices.Compare(strings.Split(a, separator), strings.Split(b, separator))
 }
 
 func realPath(path string) (string, error) {
