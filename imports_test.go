@@ -11,17 +11,20 @@ const module = "github.com/xdskit/xdskit/"
 
 // layers lists the packages from the bottom. Each may import only earlier layers.
 var layers = [][]string{
-	{"internal/trie", "internal/memo", "internal/check", "internal/wire", "internal/kind"},
+	{"internal/trie", "internal/memo", "internal/check"},
+	{"internal/wire", "internal/kind"},
 	{"endpoint"},
 	{"cluster"},
 	{"route", "listener"},
 	{"model", "internal/selfsigned"},
-	{"manifest", "internal/input", "internal/report"},
-	{"internal/service", "internal/hosts", "internal/policy"},
+	{"manifest", "internal/input", "internal/report", "internal/policy"},
+	{"internal/service", "internal/hosts"},
+	{"internal/hook"},
 	{"internal/source/gatewayapi", "internal/source/neutral", "internal/source/unsupported"},
 	{"internal/engine"},
 	{"translate"},
 	{"cache", "bootstrap", "internal/render"},
+	{"ads"},
 	{"xdstest", "cmd/xdskit"},
 }
 
@@ -64,6 +67,7 @@ func TestCoreLinksNothingHeavy(t *testing.T) {
 	for _, c := range []struct{ packages, forbidden []string }{
 		{[]string{"./internal/trie", "./internal/memo"}, []string{"k8s.io", "google.golang.org"}},
 		{[]string{"./endpoint", "./cluster", "./route", "./listener"}, []string{"k8s.io"}},
+		{[]string{"./ads"}, []string{"client-go", "client_golang"}},
 		{[]string{"./translate", "./cache"}, []string{"client-go", "controller-runtime", "google.golang.org/grpc", "client_golang", "gopkg.in/yaml"}},
 	} {
 		for _, dependency := range goList(t, append([]string{"-deps"}, c.packages...)...) {

@@ -6,7 +6,6 @@
 package cache
 
 import (
-	"cmp"
 	"errors"
 	"sync"
 	"sync/atomic"
@@ -16,24 +15,32 @@ import (
 	"github.com/xdskit/xdskit/translate"
 )
 
-const defaultMaxClasses = 1024
+var (
+	// ErrNoSet is returned until a set has been stored. An empty result in its place
+	// would tell a running proxy to drop everything.
+	ErrNoSet = errors.New("no set has been stored yet")
+	// ErrFull is returned for a new class when all that the cache may hold are watched.
+	ErrFull = errors.New("every proxy class in the cache is in use; raise the option maxClasses")
+)
 
-// ErrNoSet is returned until a set has been stored. An empty result in its place
-// would tell a running proxy to drop everything.
-var ErrNoSet = errors.New("no set has been stored yet")
+// Revision numbers the states of one cache, from 1.
+type Revision uint64
 
 // Cache holds a result for each proxy class in use. It is safe for concurrent use.
 // While a set is being stored, Get answers for known classes from the last one.
 type Cache struct {
-	// build guards the engine and the options. Take it before state.
+	// build guards the next four fields. Take it before state.
 	build   sync.Mutex
 	engine  *engine.Engine
 	options model.Options
+	set     model.Set
+	// retired is the work of the engines that new options have replaced.
+	retired Rebuilds
 
-	// state guards the rest. Changing classes or stored takes both locks.
+	// state guards the next four. Changing classes or revision takes both locks.
 	state    sync.RWMutex
 	classes  map[model.Proxy]*class
-	stored   bool
+	revision Revision
 	statuses translate.StatusSet
 	stats    Stats
 
@@ -41,43 +48,71 @@ type Cache struct {
 	uses, hits atomic.Uint64
 }
 
-type class struct {
-	output   *engine.Output
-	lastUsed atomic.Uint64
-}
-
 // New returns a cache with no set. The error wraps [model.ErrInvalidOptions].
 func New(options model.Options) (*Cache, error) {
-	e, err := engine.New(options, engine.Scope{Statuses: true})
+	e, err := newEngine(options)
 	if err != nil {
 		return nil, err
 	}
 	return &Cache{engine: e, options: options, classes: map[model.Proxy]*class{}}, nil
 }
 
+func newEngine(options model.Options) (*engine.Engine, error) {
+	return engine.New(options, engine.Scope{Statuses: true})
+}
+
 // Store makes set the current one, and returns once every class is up to date. It
 // costs the size of the change if set was made from the last by With and Without,
 // and a comparison of every object otherwise.
-func (c *Cache) Store(set model.Set) {
+func (c *Cache) Store(set model.Set) Revision {
 	c.build.Lock()
 	defer c.build.Unlock()
+	c.set = set
 	c.engine.Store(set)
+	return c.publish()
+}
 
+// SetOptions translates the current set afresh with other options. Resources that
+// come out the same keep their versions, so proxies are sent only the difference.
+// The revision is zero before the first set. On an error nothing changes.
+func (c *Cache) SetOptions(options model.Options) (Revision, error) {
+	e, err := newEngine(options)
+	if err != nil {
+		return 0, err
+	}
+	c.build.Lock()
+	defer c.build.Unlock()
+	c.retired = c.rebuilds()
+	c.engine, c.options = e, options
+	c.evictDownTo(c.maxClasses())
+	e.Store(c.set)
+	for proxy := range c.classes {
+		e.Acquire(proxy)
+	}
+	if c.revision == 0 {
+		return 0, nil
+	}
+	return c.publish(), nil
+}
+
+// publish makes the engine's state the one that callers see. It needs the build lock.
+func (c *Cache) publish() Revision {
 	c.state.Lock()
 	defer c.state.Unlock()
-	c.stored = true
+	c.revision++
 	for proxy, known := range c.classes {
-		known.output = c.engine.Output(proxy)
+		known.update(c.engine.Output(proxy), c.set, c.revision)
 	}
 	c.statuses = translate.StatusSet(c.engine.Statuses())
-	c.stats.Rebuilds = Rebuilds(c.engine.Counts())
+	c.stats.Rebuilds = c.rebuilds()
+	return c.revision
 }
 
 // Get returns a proxy's result for the current set. The result stays valid whatever
 // happens to the cache. The first call for a class builds it, and may evict the
 // class that has gone unused the longest.
 //
-// The error is [ErrNoSet], or wraps [model.ErrInvalidProxy].
+// The error is [ErrNoSet] or [ErrFull], or wraps [model.ErrInvalidProxy].
 func (c *Cache) Get(proxy model.Proxy) (*translate.Result, error) {
 	if result := c.lookUp(proxy); result != nil {
 		return result, nil
@@ -87,20 +122,21 @@ func (c *Cache) Get(proxy model.Proxy) (*translate.Result, error) {
 	}
 	c.build.Lock()
 	defer c.build.Unlock()
-	if result := c.lookUp(proxy); result != nil { // another caller built it meanwhile
-		return result, nil
-	}
-	if !c.stored {
+	if c.revision == 0 {
 		return nil, ErrNoSet
 	}
-	return (*translate.Result)(c.admit(proxy).output), nil
+	known, err := c.acquire(proxy)
+	if err != nil {
+		return nil, err
+	}
+	return (*translate.Result)(known.output), nil
 }
 
 func (c *Cache) lookUp(proxy model.Proxy) *translate.Result {
 	c.state.RLock()
 	defer c.state.RUnlock()
 	known := c.classes[proxy]
-	if known == nil {
+	if known == nil || known.output == nil {
 		return nil
 	}
 	c.hits.Add(1)
@@ -108,44 +144,18 @@ func (c *Cache) lookUp(proxy model.Proxy) *translate.Result {
 	return (*translate.Result)(known.output)
 }
 
-// admit needs the build lock. It evicts last, so that what the new class shares
-// with the old one is not built again.
-func (c *Cache) admit(proxy model.Proxy) *class {
-	c.engine.Acquire(proxy)
-	added := &class{output: c.engine.Output(proxy)}
-	added.lastUsed.Store(c.uses.Add(1))
-	evicted, full := c.leastRecentlyUsed()
-	if full {
-		c.engine.Release(evicted)
-	}
-
-	c.state.Lock()
-	defer c.state.Unlock()
-	if full {
-		delete(c.classes, evicted)
-		c.stats.Evictions++
-	}
-	c.classes[proxy] = added
-	c.stats.Misses++
-	c.stats.Rebuilds = Rebuilds(c.engine.Counts())
-	return added
-}
-
-func (c *Cache) leastRecentlyUsed() (oldest model.Proxy, full bool) {
-	if len(c.classes) < cmp.Or(c.options.MaxClasses, defaultMaxClasses) {
-		return oldest, false
-	}
-	for proxy, known := range c.classes {
-		if !full || known.lastUsed.Load() < c.classes[oldest].lastUsed.Load() {
-			oldest, full = proxy, true
-		}
-	}
-	return oldest, full
-}
-
 // Statuses returns those of the current set, as translate.Statuses would.
 func (c *Cache) Statuses() translate.StatusSet {
 	c.state.RLock()
 	defer c.state.RUnlock()
 	return c.statuses
+}
+
+// Problems returns those of the current set, as translate.Problems would. The first
+// call builds every proxy that the set describes, and later ones keep them built, apart
+// from the classes that count towards the cache's bound.
+func (c *Cache) Problems() []model.Problem {
+	c.build.Lock()
+	defer c.build.Unlock()
+	return c.engine.AllProblems()
 }

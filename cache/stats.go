@@ -2,7 +2,7 @@ package cache
 
 // Stats counts what a cache has done since it was made.
 type Stats struct {
-	// Hits are the calls of Get for a class that was there, and Misses those that built one.
+	// Hits are the calls of Get and Watch for a class that was there, and Misses those that built one.
 	Hits, Misses uint64
 	Evictions    uint64
 	// Classes is the number held now.
@@ -27,4 +27,20 @@ func (c *Cache) Stats() Stats {
 	stats := c.stats
 	stats.Hits, stats.Classes = c.hits.Load(), len(c.classes)
 	return stats
+}
+
+// rebuilds needs the build lock.
+func (c *Cache) rebuilds() Rebuilds {
+	now, earlier := c.engine.Counts(), c.retired
+	return Rebuilds{
+		Routes:          earlier.Routes + now.Routes,
+		VirtualHosts:    earlier.VirtualHosts + now.VirtualHosts,
+		RouteConfigs:    earlier.RouteConfigs + now.RouteConfigs,
+		Clusters:        earlier.Clusters + now.Clusters,
+		LoadAssignments: earlier.LoadAssignments + now.LoadAssignments,
+		FilterChains:    earlier.FilterChains + now.FilterChains,
+		Listeners:       earlier.Listeners + now.Listeners,
+		Secrets:         earlier.Secrets + now.Secrets,
+		Total:           earlier.Total + now.Total,
+	}
 }

@@ -102,6 +102,7 @@ func TestRedirects(t *testing.T) {
 		{url: "http://x.wild.test/host", host: "x.wild.test:1234", status: 302, location: "http://new.test/host"},
 		{url: "http://x.wild.test:8080/host", status: 302, location: "http://new.test:8080/host"},
 		{name: "the port is the listener's", url: "http://exact.test:8080/same", host: "exact.test:1234", status: 302, location: "http://exact.test:8080/same"},
+		{url: "http://x.wild.test/https", host: "x.wild.test:80", status: 302, location: "https://x.wild.test/https"},
 		// On a wildcard, Envoy can replace the client's port but not drop it.
 		{url: "http://x.wild.test:8080/https", status: 302, location: "https://x.wild.test:443/https"},
 		{url: "https://x.wild.test:8443/http", status: 302, location: "http://x.wild.test:80/http"},

@@ -1,6 +1,7 @@
 package listener
 
 import (
+	"cmp"
 	"strings"
 
 	listenerv3 "github.com/envoyproxy/go-control-plane/envoy/config/listener/v3"
@@ -23,6 +24,8 @@ type Chain struct {
 	Secrets []string
 	TLS     TLSSettings
 	HTTP    HTTPSettings
+	// Filters run in order, before the router.
+	Filters []HTTPFilter
 	// Source is where Routes and Secrets come from.
 	Source cluster.ConfigSource
 }
@@ -40,6 +43,9 @@ func (c Chain) validate(tls bool) error {
 	}
 	for i, secret := range c.Secrets {
 		faults.AddItem("secrets", i, check.Name(secret))
+	}
+	for i, filter := range c.Filters {
+		faults.AddItem("filters", i, cmp.Or(check.Name(filter.Name), wire.Validate(filter.Config)))
 	}
 	faults.Add("tls", c.TLS.Validate())
 	faults.Add("http", c.HTTP.Validate())

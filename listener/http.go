@@ -4,14 +4,12 @@ import (
 	"time"
 
 	corev3 "github.com/envoyproxy/go-control-plane/envoy/config/core/v3"
-	routerv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/http/router/v3"
 	hcmv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/network/http_connection_manager/v3"
 	matcherv3 "github.com/envoyproxy/go-control-plane/envoy/type/matcher/v3"
 	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/wrapperspb"
 
 	"github.com/xdskit/xdskit/internal/check"
-	"github.com/xdskit/xdskit/internal/wire"
 )
 
 const (
@@ -61,10 +59,7 @@ func buildConnectionManager(c Chain) *hcmv3.HttpConnectionManager {
 			RouteConfigName: c.Routes,
 			ConfigSource:    c.Source.Build(),
 		}},
-		HttpFilters: []*hcmv3.HttpFilter{{
-			Name:       "envoy.filters.http.router",
-			ConfigType: &hcmv3.HttpFilter_TypedConfig{TypedConfig: wire.Pack(&routerv3.Router{SuppressEnvoyHeaders: true})},
-		}},
+		HttpFilters: buildHTTPFilters(c.Filters),
 
 		// Otherwise a client's own X-Forwarded-Proto is believed.
 		UseRemoteAddress:  wrapperspb.Bool(true),

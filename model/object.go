@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
@@ -10,8 +11,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/utils/ptr"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 	gatewayv1beta1 "sigs.k8s.io/gateway-api/apis/v1beta1"
 
@@ -35,9 +36,7 @@ type Object interface {
 // KeyOf returns the key that a set gives an object. A Kubernetes object that
 // should have a namespace and has none is in "default".
 func KeyOf(object Object) (Key, error) {
-	if located, ok := object.(Located); ok {
-		object = located.Object
-	}
+	object = locate(object).Object
 	if value := reflect.ValueOf(object); object == nil || value.Kind() == reflect.Pointer && value.IsNil() {
 		return Key{}, errors.New("an object is nil")
 	}
@@ -93,29 +92,41 @@ func kindOf(object Object) schema.GroupKind {
 }
 
 // canonical returns an object as the one Go type in which its kind is read.
-func canonical(key Key, object Object) (Object, error) {
-	switch object := object.(type) {
-	case *corev1.Namespace, *corev1.Secret, *corev1.Service, *discoveryv1.EndpointSlice, *gatewayv1.GatewayClass,
-		*gatewayv1.Gateway, *gatewayv1.HTTPRoute, *gatewayv1.ReferenceGrant, *gatewayv1.BackendTLSPolicy:
-		return object, nil
+func canonical(key Key, located Located) (Located, error) {
+	switch object := located.Object.(type) {
+	case *corev1.Namespace, *corev1.Secret, *corev1.Service, *discoveryv1.EndpointSlice,
+		*gatewayv1.GatewayClass, *gatewayv1.Gateway, *gatewayv1.HTTPRoute, *gatewayv1.ReferenceGrant:
+		return located, nil
 	case *gatewayv1beta1.HTTPRoute:
-		return (*gatewayv1.HTTPRoute)(object), nil
+		return Located{(*gatewayv1.HTTPRoute)(object), located.Origin}, nil
 	case neutral:
-		return object.pointer(), nil
+		return Located{object.pointer(), located.Origin}, nil
 	}
 	if key.Group == kind.NeutralGroup {
-		return nil, fmt.Errorf("%s: the group %s has only the Go types of package model", key, key.Group)
+		return located, fmt.Errorf("%s: the group %s has only the Go types of package model", key, key.Group)
 	}
 	typed := kind.New(key.GroupKind())
 	if typed == nil {
-		return object, nil
+		return located, nil
 	}
-	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
-	if err == nil {
-		err = runtime.DefaultUnstructuredConverter.FromUnstructured(fields, typed)
-	}
+	encoded, err := json.Marshal(located.Object)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", key, err)
+		return located, fmt.Errorf("%s: %w", key, err)
 	}
-	return typed.(Object), nil
+	faults, err := kind.Decode(encoded, typed)
+	if err != nil {
+		return located, fmt.Errorf("%s: %w", key, err)
+	}
+	return Located{typed.(Object), located.Origin.withUnread(faults)}, nil
+}
+
+// locate puts any object into the form that a set holds.
+func locate(object Object) Located {
+	switch object := object.(type) {
+	case Located:
+		return object
+	case *Located:
+		return ptr.Deref(object, Located{})
+	}
+	return Located{Object: object}
 }

@@ -44,6 +44,8 @@ type Options struct {
 	Listeners ListenerOptions `yaml:"listeners"`
 	Bootstrap BootstrapFacts  `yaml:"bootstrap"`
 
+	Hooks Hooks `yaml:"-"`
+
 	// MaxClasses is how many proxy classes a cache keeps. Zero means 1024.
 	MaxClasses int `yaml:"maxClasses"`
 }
@@ -124,6 +126,7 @@ func (o Options) Validate() error {
 	faults.Add("backends", o.Backends.validate())
 	faults.Add("listeners", o.Listeners.validate())
 	faults.Add("bootstrap", o.Bootstrap.validate())
+	faults.Add("hooks", o.Hooks.validate())
 	if tracing := o.Listeners.HTTP.Tracing; tracing != nil && !slices.Contains(o.Bootstrap.Clusters, tracing.Cluster) {
 		name, err := cluster.ParseName(tracing.Cluster)
 		faults.Require(err == nil && name.Direction == cluster.Outbound && check.Address(name.Host) == nil,

@@ -1,7 +1,13 @@
 package model
 
+import (
+	"slices"
+
+	"github.com/xdskit/xdskit/internal/check"
+)
+
 // Located is an object with the place that it was read from, which problems then
-// cite. Pass it by value.
+// cite.
 type Located struct {
 	Object
 	Origin *Origin
@@ -32,4 +38,19 @@ func (o *Origin) unread() []UnreadField {
 		return nil
 	}
 	return o.Unread
+}
+
+func (o *Origin) withUnread(faults check.Faults) *Origin {
+	if len(faults) == 0 {
+		return o
+	}
+	var extended Origin
+	if o != nil {
+		extended = *o
+	}
+	extended.Unread = slices.Clone(extended.Unread)
+	for _, fault := range faults {
+		extended.Unread = append(extended.Unread, UnreadField(fault))
+	}
+	return &extended
 }

@@ -53,6 +53,8 @@ const (
 	InvalidCertificate Reason = "InvalidCertificate"
 	// RefNotPermitted is a reference into another namespace with no ReferenceGrant.
 	RefNotPermitted Reason = "RefNotPermitted"
+	// HookFailed is a hook that returned an error, panicked, or gave something invalid.
+	HookFailed Reason = "HookFailed"
 )
 
 // Effect is what a problem does to traffic.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"iter"
+	"maps"
 	"reflect"
 	"slices"
 
@@ -35,19 +36,17 @@ func NewSet(objects ...Object) (Set, error) { return Set{}.With(objects...) }
 // With returns a set that also has the given objects, each in place of any earlier
 // one with its key.
 //
-// The error lists the objects that have no name or kind, or do not fit their kind's
-// type. The set is valid all the same, and has the others.
+// The error lists the objects that have no name or kind. The set is valid all the same,
+// and has the others. A field of an unstructured object that does not fit its kind is no
+// error: it is left out and becomes a problem, as in a manifest.
 func (s Set) With(objects ...Object) (Set, error) {
 	editor := s.objects.Edit()
 	var errs []error
 	for _, object := range objects {
-		entry, ok := object.(Located)
-		if !ok {
-			entry = Located{Object: object}
-		}
+		entry := locate(object)
 		key, err := KeyOf(entry.Object)
 		if err == nil {
-			entry.Object, err = canonical(key, entry.Object)
+			entry, err = canonical(key, entry)
 		}
 		if err != nil {
 			errs = append(errs, err)
@@ -132,10 +131,14 @@ func sameInput(a, b *member) bool {
 // withoutBookkeeping returns a copy without the fields that translation ignores.
 func withoutBookkeeping(object Object, dropStatus bool) Object {
 	if generic, ok := object.(*unstructured.Unstructured); ok {
-		generic = generic.DeepCopy()
-		generic.SetResourceVersion("")
-		generic.SetManagedFields(nil)
-		return generic
+		fields := maps.Clone(generic.Object)
+		if metadata, ok := fields["metadata"].(map[string]any); ok {
+			metadata = maps.Clone(metadata)
+			delete(metadata, "resourceVersion")
+			delete(metadata, "managedFields")
+			fields["metadata"] = metadata
+		}
+		return &unstructured.Unstructured{Object: fields}
 	}
 	original := reflect.ValueOf(object)
 	if _, ok := object.(metav1.ObjectMetaAccessor); !ok || original.Kind() != reflect.Pointer {

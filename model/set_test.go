@@ -76,7 +76,7 @@ func TestBadObjectCostsOnlyItself(t *testing.T) {
 		"nameless":           &corev1.Service{},
 		"kindless":           &metav1.PartialObjectMetadata{ObjectMeta: webMeta},
 		"slash in namespace": model.Route{Gateway: "a/b", Name: "r"},
-		"wrong field type":   fromJSON(t, `{"apiVersion": "v1", "kind": "Service", "metadata": {"name": "a"}, "spec": {"ports": 1}}`),
+		"empty *Located":     &model.Located{},
 		"neutral group":      fromJSON(t, `{"apiVersion": "xdskit.dev/v1", "kind": "Route", "metadata": {"name": "a"}}`),
 	} {
 		if set, err := model.NewSet(bad, model.Service{Host: "web"}); err == nil || set.Len() != 1 {
@@ -141,5 +141,34 @@ func TestSetNeverModifiesItsObjects(t *testing.T) {
 	changes(newSet(t, added...), newSet(t, route.DeepCopy(), widget.DeepCopy()))
 	if diff := cmp.Diff(pristine, added); diff != "" {
 		t.Errorf("(-before +after):\n%s", diff)
+	}
+}
+
+func TestUnstructuredFieldsThatDoNotFitAreUnread(t *testing.T) {
+	route := fromJSON(t, `{"apiVersion": "gateway.networking.k8s.io/v1", "kind": "HTTPRoute", "metadata": {"name": "a"}, "status": {"new": 1},
+		"spec": {"rules": [{"filter": []}, {"backendRefs": [{"name": "a", "port": "80"}, 7, {"name": "c", "port": 4294967376}]}]}}`)
+	key, _ := model.KeyOf(route)
+	got, _ := newSet(t, route).Get(key)
+	var fields []string
+	for _, unread := range got.Origin.Unread {
+		fields = append(fields, unread.Field)
+	}
+	want := []string{"spec.rules[0].filter", "spec.rules[1].backendRefs[0].port", "spec.rules[1].backendRefs[1]", "spec.rules[1].backendRefs[2].port"}
+	if diff := cmp.Diff(want, fields); diff != "" {
+		t.Error(diff)
+	}
+	if last := got.Object.(*gatewayv1.HTTPRoute).Spec.Rules[1].BackendRefs[2]; last.Name != "c" || last.Port != nil {
+		t.Errorf("the last backend is %+v", last)
+	}
+}
+
+func TestChangesTakeHandBuiltUnstructuredObjects(t *testing.T) {
+	deployment := func(replicas int) model.Set {
+		object := fromJSON(t, `{"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "a"}}`)
+		object.Object["spec"] = map[string]int{"replicas": replicas}
+		return newSet(t, object)
+	}
+	if got := changes(deployment(2), deployment(1)); len(got) != 1 {
+		t.Errorf("the changes are %v", got)
 	}
 }

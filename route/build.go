@@ -73,7 +73,7 @@ func buildPerBackend(s Spec, site Site) []*routev3.Route {
 
 func buildPerPrefixSwap(s Spec, site Site) []*routev3.Route {
 	if len(s.Backends) == 1 {
-		s.Filters = s.Filters.then(s.Backends[0].Filters)
+		s.Filters = s.Filters.forBackend(s.Backends[0])
 	}
 	routes := buildAction(s, site)
 	change := s.Filters.pathChange()
@@ -92,7 +92,7 @@ func buildPerPrefixSwap(s Spec, site Site) []*routev3.Route {
 }
 
 func buildAction(s Spec, site Site) []*routev3.Route {
-	built := &routev3.Route{Name: s.Name, Match: s.Match.build(site)}
+	built := &routev3.Route{Name: s.Name, Match: s.Match.build(site), TypedPerFilterConfig: buildFilterConfigs(s.Filters.Configs)}
 	editHeaders(built, s.Filters)
 	switch {
 	case s.Response != nil:

@@ -15,6 +15,8 @@ type Filters struct {
 	Redirect *Redirect
 	Rewrite  *Rewrite
 	Mirrors  []Mirror
+	// Configs turn on HTTP filters of the listener.
+	Configs []FilterConfig
 }
 
 func (f Filters) validate(match Match) error {
@@ -36,6 +38,9 @@ func (f Filters) validate(match Match) error {
 	for i, mirror := range f.Mirrors {
 		faults.AddItem("mirrors", i, mirror.validate())
 	}
+	for _, config := range f.Configs {
+		faults.Require(config.filter != "", "configs", "must come from NewFilterConfig")
+	}
 	return faults.Err()
 }
 
@@ -49,22 +54,27 @@ func (f Filters) pathChange() *PathChange {
 	return nil
 }
 
-// then returns the effect of f followed by next.
-func (f Filters) then(next *Filters) Filters {
-	if next == nil {
+func (f Filters) forBackend(b Backend) Filters {
+	if b.Filters == nil {
 		return f
 	}
+	return f.Then(*b.Filters)
+}
+
+// Then returns the effect of f followed by next.
+func (f Filters) Then(next Filters) Filters {
 	return Filters{
 		RequestHeaders:  f.RequestHeaders.then(next.RequestHeaders),
 		ResponseHeaders: f.ResponseHeaders.then(next.ResponseHeaders),
 		Redirect:        cmp.Or(next.Redirect, f.Redirect),
 		Rewrite:         f.Rewrite.then(next.Rewrite),
 		Mirrors:         slices.Concat(f.Mirrors, next.Mirrors),
+		Configs:         slices.Concat(f.Configs, next.Configs),
 	}
 }
 
 // fitsWeightedCluster reports whether Envoy can apply the filters to one of a
 // route's clusters alone.
 func (f *Filters) fitsWeightedCluster() bool {
-	return f == nil || f.Redirect == nil && f.pathChange() == nil && len(f.Mirrors) == 0
+	return f == nil || f.Redirect == nil && f.pathChange() == nil && len(f.Mirrors)+len(f.Configs) == 0
 }

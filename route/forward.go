@@ -60,7 +60,7 @@ func forward(built *routev3.Route, s Spec, site Site) {
 	}
 	weighted := &routev3.WeightedCluster{}
 	for _, b := range s.Backends {
-		weighted.Clusters = append(weighted.Clusters, buildWeighted(b, inherited.then(b.Filters)))
+		weighted.Clusters = append(weighted.Clusters, buildWeighted(b, inherited.forBackend(b)))
 		if !b.resolved() {
 			action.ClusterNotFoundResponseCode = routev3.RouteAction_INTERNAL_SERVER_ERROR
 		}

@@ -2,6 +2,7 @@ package route
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -97,6 +98,11 @@ func (r Redirect) apply(base *routev3.Route, site Site) []*routev3.Route {
 		hostHasPort := ValueMatch{Name: ":authority", Value: ".*:[0-9]+", Regex: true}
 		withPort := proto.CloneOf(base)
 		withPort.Match.Headers = append(withPort.Match.Headers, hostHasPort.buildHeader(site))
+		if r.Scheme != "" && port != schemePort(site.TLS) { // Envoy itself drops the old scheme's port
+			ownPort := ValueMatch{Name: ":authority", Value: fmt.Sprint(".*:", schemePort(site.TLS)), Regex: true}.buildHeader(site)
+			ownPort.InvertMatch = true
+			withPort.Match.Headers = append(withPort.Match.Headers, ownPort)
+		}
 		withPort.GetRedirect().PortRedirect = uint32(port)
 		return []*routev3.Route{withPort, base}
 	}

@@ -13,9 +13,6 @@ import (
 	"github.com/xdskit/xdskit/internal/check"
 )
 
-// Envoy refuses a longer direct response.
-const maxResponseBody = 4096
-
 // Spec describes what happens to the requests that one match selects. They get
 // Response if it is set, or else the redirect in Filters, or else go to Backends.
 // With none of these they get a 500.
@@ -56,7 +53,7 @@ func (s Spec) Validate() error {
 	faults.Add("match", s.Match.Validate())
 	if s.Response != nil {
 		faults.Require(s.Response.Status >= http.StatusOK && s.Response.Status <= 599, "response.status", "must be 200 to 599")
-		faults.Require(len(s.Response.Body) <= maxResponseBody, "response.body", "is longer than 4096 bytes")
+		faults.Require(len(s.Response.Body) <= check.MaxResponseBody, "response.body", "is longer than 4096 bytes")
 		faults.Require(s.Filters.Redirect == nil, "response", "cannot be combined with a redirect")
 	}
 	answers := s.Response != nil || s.Filters.Redirect != nil
@@ -88,7 +85,7 @@ func (b Backend) validate(match Match) error {
 func (s Spec) Clusters() []cluster.Name {
 	var names []cluster.Name
 	for _, b := range s.activeBackends() {
-		filters := s.Filters.then(b.Filters)
+		filters := s.Filters.forBackend(b)
 		if b.Cluster == (cluster.Name{}) || filters.Redirect != nil {
 			continue
 		}

@@ -1,6 +1,7 @@
 package translate
 
 import (
+	"fmt"
 	"slices"
 
 	clusterv3 "github.com/envoyproxy/go-control-plane/envoy/config/cluster/v3"
@@ -115,5 +116,7 @@ func (r *Resource) Any() *anypb.Any {
 	return &anypb.Any{TypeUrl: r.stored().TypeURL(), Value: []byte(r.Encoded())}
 }
 
-// String returns the name and version, and never the content, which may be a key.
-func (r *Resource) String() string { return r.Name() + "@" + r.Version() }
+// Format prints the name and version, and never the content, which may be a key.
+func (r *Resource) Format(f fmt.State, _ rune) {
+	_, _ = fmt.Fprintf(f, "%s@%s", r.Name(), r.Version()) // fmt reports its own write errors
+}

@@ -7,8 +7,6 @@
 package translate
 
 import (
-	"slices"
-
 	"github.com/xdskit/xdskit/internal/engine"
 	"github.com/xdskit/xdskit/model"
 )
@@ -42,10 +40,11 @@ func start(proxy model.Proxy, options model.Options, scope engine.Scope) (*engin
 // Proxies returns the proxies that a set describes, in order, whichever
 // controller their classes name.
 func Proxies(set model.Set, options model.Options) ([]model.Proxy, error) {
-	if err := options.Validate(); err != nil {
+	e, err := engine.New(options, engine.Scope{})
+	if err != nil {
 		return nil, err
 	}
-	return engine.Proxies(set), nil
+	return e.Proxies(set), nil
 }
 
 // Problems returns those of every proxy that a set describes, and those of the
@@ -56,11 +55,5 @@ func Problems(set model.Set, options model.Options) ([]model.Problem, error) {
 		return nil, err
 	}
 	e.Store(set)
-	problems := e.SharedProblems()
-	for _, proxy := range engine.Proxies(set) {
-		e.Acquire(proxy)
-		problems = append(problems, e.Output(proxy).Problems()...)
-	}
-	slices.SortFunc(problems, model.Problem.Compare)
-	return slices.Compact(problems), nil
+	return e.AllProblems(), nil
 }

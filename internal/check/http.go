@@ -12,7 +12,9 @@ const (
 	maxTokenLength = 256
 	// Envoy's limit on a header value, which it applies after escaping.
 	maxHeaderValueLength = 16384
-	maxPathLength        = 4096
+	// MaxResponseBody is the longest direct response that Envoy accepts.
+	MaxResponseBody = 4096
+	maxPathLength   = 4096
 )
 
 // Token accepts a header name, a query parameter name or a method.
@@ -80,4 +82,14 @@ func URLPath(path string) error {
 		return fmt.Errorf("%.80q must be a path alone, with no ? or #", path)
 	}
 	return Target(path)
+}
+
+var formatCommand = regexp.MustCompile(`%%|%[A-Z0-9_]+(\(.*?\))?(:[0-9]+)?%`)
+
+// HeaderFormat accepts a header's value in which each "%" is escaped or is part of a command.
+func HeaderFormat(format string) error {
+	if strings.Contains(formatCommand.ReplaceAllString(format, ""), "%") {
+		return errors.New("holds a % that starts no command; write %% for a percent sign")
+	}
+	return nil
 }

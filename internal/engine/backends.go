@@ -12,7 +12,7 @@ import (
 )
 
 // A built is a cluster or a load assignment. These are keyed by name alone, so
-// all proxies share them.
+// all proxies share them, unless a hook edits clusters.
 type built struct {
 	resource *wire.Resource
 	problems []model.Problem
@@ -67,18 +67,23 @@ func (b backend) Equal(other backend) bool {
 }
 
 func (e *Engine) keepBackend(run *memo.Run, proxy unique.Handle[model.Proxy], name cluster.Name) {
-	if !e.services.InBootstrap(name) {
+	if e.services.Builds(name) {
 		e.backends.Keep(run, backendKey{proxy, name})
 	}
 }
 
 func (e *Engine) gatherBackend(run *memo.Run, key backendKey) backend {
-	shared := e.clusters.Get(run, key.name)
-	e.table.Report(run, key.proxy.Value(), shared.problems)
-	if !shared.usesEDS || e.scope.ClustersOnly {
-		return backend{cluster: shared.resource}
+	var c built
+	if e.hooks.EditCluster != nil {
+		c = e.editedClusters.Get(run, key)
+	} else {
+		c = e.clusters.Get(run, key.name)
+	}
+	e.table.Report(run, key.proxy.Value(), c.problems)
+	if !c.usesEDS || e.scope.ClustersOnly {
+		return backend{cluster: c.resource}
 	}
 	endpoints := e.loadAssignments.Get(run, key.name)
 	e.table.Report(run, key.proxy.Value(), endpoints.problems)
-	return backend{shared.resource, endpoints.resource}
+	return backend{c.resource, endpoints.resource}
 }

@@ -5,6 +5,7 @@ package engine
 
 import (
 	"github.com/xdskit/xdskit/cluster"
+	"github.com/xdskit/xdskit/internal/hook"
 	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/internal/input"
 	"github.com/xdskit/xdskit/internal/memo"
@@ -37,6 +38,7 @@ type Engine struct {
 	queue      wire.Queue
 	feed       *input.Feed
 	table      *hosts.Table
+	hooks      *hook.Runner
 	services   *service.Resolver
 	gatewayAPI *gatewayapi.Source
 	neutral    *neutral.Source
@@ -54,14 +56,18 @@ type Engine struct {
 	misdirected     *memo.Unit[hosts.SiteID, *wire.Part]
 	routeConfigs    *memo.Unit[hosts.SiteID, *wire.Resource]
 	clusterSettings *memo.Unit[cluster.Settings, *wire.Part]
+	editedClusters  *memo.Unit[backendKey, built]
 	clusters        *memo.Unit[cluster.Name, built]
 	loadAssignments *memo.Unit[cluster.Name, built]
 	backends        *memo.Unit[backendKey, backend]
 	secrets         *memo.Unit[secretKey, *wire.Resource]
+	added           *memo.Unit[model.Proxy, added]
 	problems        *memo.Unit[model.Proxy, []model.Problem]
+	allProblems     *memo.Unit[struct{}, []model.Problem]
 
-	drafts   map[model.Proxy]*draft
-	statuses trie.Editor[model.Key, *model.Status]
+	drafts       map[model.Proxy]*draft
+	everyProblem []model.Problem
+	statuses     trie.Editor[model.Key, *model.Status]
 }
 
 // New returns an engine that holds the empty set.
@@ -74,7 +80,7 @@ func New(options model.Options, scope Scope) (*Engine, error) {
 	e.declareSources()
 	e.declareBuilders()
 	if scope.Statuses {
-		e.gatewayAPI.WatchStatuses(scope.Adopted, e.publishStatus)
+		e.gatewayAPI.WatchStatuses(scope.Adopted, e.proxies.Keep, e.publishStatus)
 	}
 	return e, nil
 }
@@ -83,10 +89,11 @@ func (e *Engine) declareSources() {
 	g := &e.graph
 	e.feed = input.New(g)
 	e.table = hosts.NewTable(g)
+	e.hooks = hook.New(g, e.feed, e.table, e.options.Hooks)
 	e.services = service.New(g, e.feed, e.options)
-	e.gatewayAPI = gatewayapi.New(g, e.feed, e.services, e.table, e.options)
+	e.gatewayAPI = gatewayapi.New(g, e.feed, e.services, e.table, e.hooks, e.options)
 	e.neutral = neutral.New(g, e.feed, e.services, e.table, e.options)
-	unsupported.Watch(e.feed, e.table)
+	unsupported.Watch(e.feed, e.table, e.hooks.Declares)
 }
 
 // declareBuilders lists the units in the order in which they run: each after
@@ -107,10 +114,13 @@ func (e *Engine) declareBuilders() {
 	e.routeConfigs = memo.NewUnit(g, e.buildRouteConfig)
 	e.clusterSettings = memo.NewUnit(g, e.buildClusterSettings)
 	e.clusters = memo.NewUnit(g, e.buildCluster)
+	e.editedClusters = memo.NewUnit(g, e.editCluster)
 	e.loadAssignments = memo.NewUnit(g, e.buildLoadAssignment)
 	e.backends = memo.NewUnit(g, e.gatherBackend)
 	e.secrets = memo.NewUnit(g, e.buildSecret)
+	e.added = memo.NewUnit(g, e.addResources)
 	e.problems = memo.NewUnit(g, e.gatherProblems)
+	e.allProblems = memo.NewUnit(g, e.gatherAllProblems)
 
 	e.proxies.Observe(e.followAttachments)
 	e.listeners.Observe(func(port hosts.Port, from, to *wire.Resource) { e.publish(port.Proxy, from, to) })
@@ -120,6 +130,8 @@ func (e *Engine) declareBuilders() {
 		e.publish(key.proxy.Value(), from.cluster, to.cluster)
 		e.publish(key.proxy.Value(), from.loadAssignment, to.loadAssignment)
 	})
+	e.added.Observe(e.publishAdded)
+	e.allProblems.Observe(func(_ struct{}, _, problems []model.Problem) { e.everyProblem = problems })
 	e.problems.Observe(e.publishProblems)
 }
 
@@ -156,7 +168,7 @@ func (e *Engine) Counts() Counts {
 		Routes:          e.placements.Runs(),
 		VirtualHosts:    e.virtualHosts.Runs(),
 		RouteConfigs:    e.routeConfigs.Runs(),
-		Clusters:        e.clusters.Runs(),
+		Clusters:        e.clusters.Runs() + e.editedClusters.Runs(),
 		LoadAssignments: e.loadAssignments.Runs(),
 		FilterChains:    e.chains.Runs(),
 		Listeners:       e.listeners.Runs(),

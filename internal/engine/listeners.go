@@ -28,6 +28,10 @@ func (e *Engine) buildListener(run *memo.Run, port hosts.Port) *wire.Resource {
 		TLS:     members[0].Site.Value().TLS,
 	}
 	spec.DualStack = e.options.IPFamily == cluster.DualStack && spec.Address == netip.IPv6Unspecified()
+	head := e.editListener(run, port.Proxy, members, listener.Build(spec))
+	if head == nil {
+		return nil
+	}
 
 	var chains []*wire.Part
 	for _, member := range members {
@@ -39,7 +43,7 @@ func (e *Engine) buildListener(run *memo.Run, port hosts.Port) *wire.Resource {
 			e.virtualHosts.Keep(run, hostKey{member.Site, member.Site.Value().Hostname})
 		}
 	}
-	return e.encodeResource(wire.ListenerType, spec.Name, listener.Build(spec), chains)
+	return e.encodeResource(wire.ListenerType, spec.Name, head, chains)
 }
 
 func (e *Engine) bindAddress(proxy model.Proxy) netip.Addr {
@@ -67,14 +71,20 @@ func (e *Engine) buildChain(run *memo.Run, table hosts.SiteID) *wire.Part {
 			chain.ServerName = site.Hostname
 		}
 	}
-	if open {
-		chain.Routes = tableName(site)
-		e.routeConfigs.Keep(run, table)
-		for _, name := range chain.Secrets {
-			e.secrets.Keep(run, secretKey{site.Proxy, name})
-		}
+	closed := listener.BuildChain(chain)
+	if !open {
+		return e.encodeField(wire.FilterChainsField, closed, nil)
 	}
-	return e.encodeField(wire.FilterChainsField, listener.BuildChain(chain), nil)
+	chain.Routes = tableName(site)
+	built := e.buildHookedChain(run, table, chain)
+	if built == nil {
+		return e.encodeField(wire.FilterChainsField, closed, nil)
+	}
+	e.routeConfigs.Keep(run, table)
+	for _, name := range chain.Secrets {
+		e.secrets.Keep(run, secretKey{site.Proxy, name})
+	}
+	return e.encodeField(wire.FilterChainsField, built, nil)
 }
 
 type secretKey struct {

@@ -46,10 +46,14 @@ func (o *Output) Table(typeURL string) *Table {
 	return cmp.Or(o.tables[typeURL], &noResources)
 }
 
-// SameContent reports whether two outputs of one proxy and engine can differ only
-// in the lines of their problems.
+// SameContent reports whether two outputs differ at most in the lines of their problems.
 func (o *Output) SameContent(other *Output) bool {
-	return o == other || maps.Equal(o.tables, other.tables) && slices.Equal(o.problems, other.problems)
+	return o == other || slices.Equal(o.problems, other.problems) && maps.EqualFunc(o.tables, other.tables, func(a, b *Table) bool {
+		for range a.Changes(b) {
+			return false
+		}
+		return true
+	})
 }
 
 // Problems returns a sorted copy of the problems, with their files and lines.

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"slices"
 	"unique"
 
@@ -12,10 +11,10 @@ import (
 	"github.com/xdskit/xdskit/model"
 )
 
-// Proxies returns those that a set describes, in order.
-func Proxies(set model.Set) []model.Proxy {
+// Proxies returns those that a set describes, in order. It may store the set.
+func (e *Engine) Proxies(set model.Set) []model.Proxy {
 	var proxies []model.Proxy
-	for key := range set.All() {
+	add := func(key model.Key) {
 		switch key.GroupKind() {
 		case kind.Gateway:
 			proxies = append(proxies, model.Proxy{Kind: model.Gateway, Namespace: key.Namespace, Name: key.Name})
@@ -23,15 +22,25 @@ func Proxies(set model.Set) []model.Proxy {
 			proxies = append(proxies, model.Proxy{Kind: model.Gateway, Name: key.Namespace})
 		}
 	}
-	slices.SortFunc(proxies, func(a, b model.Proxy) int {
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
-	})
+	for key := range set.All() {
+		add(key)
+	}
+	if len(e.hooks.Kinds) > 0 { // only then can there be more, and need anything run
+		e.Store(set)
+		for key := range e.feed.DerivedKeys() {
+			add(key)
+		}
+	}
+	slices.SortFunc(proxies, hosts.CompareProxies)
 	return slices.Compact(proxies)
 }
 
 // keepProxy is the root of a proxy's output. Its value says that the proxy is in use.
 func (e *Engine) keepProxy(run *memo.Run, proxy model.Proxy) bool {
 	e.problems.Keep(run, proxy)
+	if e.hooks.Resources != nil {
+		e.added.Keep(run, proxy)
+	}
 	ports := e.table.Ports(run, proxy)
 	if collector, tracing := e.services.Collector(); tracing && len(ports) > 0 {
 		e.keepBackend(run, unique.Make(proxy), collector)
@@ -66,21 +75,4 @@ func (e *Engine) followAttachments(proxy model.Proxy, _, inUse bool) {
 	} else {
 		e.placements.Stop(proxy)
 	}
-}
-
-func (e *Engine) gatherProblems(run *memo.Run, proxy model.Proxy) []model.Problem {
-	// Never nil, which would mean that the proxy is no longer in use.
-	problems := append([]model.Problem{}, e.table.Problems(run, proxy)...)
-	if proxy != (model.Proxy{}) {
-		problems = append(problems, e.table.Problems(run, model.Proxy{})...)
-	}
-	slices.SortFunc(problems, model.Problem.Compare)
-	return slices.Compact(problems)
-}
-
-// SharedProblems returns those that belong to no proxy in particular.
-func (e *Engine) SharedProblems() []model.Problem {
-	e.problems.Pin(model.Proxy{})
-	e.graph.Settle()
-	return e.Output(model.Proxy{}).Problems()
 }

@@ -9,6 +9,8 @@ import (
 	routev3 "github.com/envoyproxy/go-control-plane/envoy/config/route/v3"
 	"k8s.io/utils/ptr"
 
+	"github.com/xdskit/xdskit/cluster"
+	"github.com/xdskit/xdskit/internal/hook"
 	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/wire"
@@ -44,13 +46,8 @@ func comparePlacedRules(a, b placedRule) int {
 	return cmp.Or(a.owner.compare(b.owner), cmp.Compare(a.index, b.index))
 }
 
-// compare puts the oldest first. An object with no creation time has yet to be
-// created, so it is the youngest.
 func (o *owner) compare(other *owner) int {
-	if order := o.created.Compare(other.created); order != 0 {
-		if o.created.IsZero() || other.created.IsZero() {
-			return -order
-		}
+	if order := hosts.CompareAge(o.created, other.created); order != 0 {
 		return order
 	}
 	if o.key.Namespace != other.key.Namespace {
@@ -62,33 +59,26 @@ func (o *owner) compare(other *owner) int {
 // place builds one route object's routes for one proxy, and puts them on its hosts.
 func (e *Engine) place(run *memo.Run, proxy model.Proxy, attachment hosts.Attachment) {
 	lowered := attachment.Lowering.Get(run, attachment.Route)
-	if len(attachment.Bindings) > 0 && len(lowered.Rules) > 0 {
-		proxyID := unique.Make(proxy)
-		for i := range lowered.Rules {
-			for _, name := range lowered.Rules[i].Clusters() {
-				e.keepBackend(run, proxyID, name)
-			}
-		}
-		if !e.scope.ClustersOnly {
-			e.placeRules(run, attachment, lowered)
-		}
-	}
 	e.table.Report(run, proxy, lowered.Problems)
-}
-
-func (e *Engine) placeRules(run *memo.Run, attachment hosts.Attachment, lowered hosts.Route) {
-	for _, binding := range attachment.Bindings {
-		e.virtualHosts.Keep(run, hostKey{binding.Site, binding.Domain})
+	if len(attachment.Bindings) == 0 || len(lowered.Rules) == 0 {
+		return
 	}
-	from := &owner{attachment.Route, lowered.Created}
+	p := placement{Engine: e, run: run, proxy: unique.Make(proxy), owner: &owner{attachment.Route, lowered.Created}}
 	for i := range lowered.Rules {
 		rule := &lowered.Rules[i]
 		var routes *wire.Part
 		for _, binding := range attachment.Bindings {
 			if routes == nil || redirects(rule) { // only a redirect differs from host to host
-				routes = e.buildRoutes(rule, binding)
+				routes = p.buildRoutes(rule, binding)
 			}
-			e.rulesByHost.Emit(run, hostKey{binding.Site, binding.Hostname}, placedRule{routes, rule.Match.Specificity(), from, i})
+			if !e.scope.ClustersOnly {
+				e.rulesByHost.Emit(run, hostKey{binding.Site, binding.Hostname}, placedRule{routes, rule.Match.Specificity(), p.owner, i})
+			}
+		}
+	}
+	for _, binding := range attachment.Bindings {
+		if !e.scope.ClustersOnly {
+			e.virtualHosts.Keep(run, hostKey{binding.Site, binding.Domain})
 		}
 	}
 }
@@ -98,7 +88,49 @@ func redirects(rule *route.Spec) bool {
 		slices.ContainsFunc(rule.Backends, func(b route.Backend) bool { return b.Filters != nil && b.Filters.Redirect != nil })
 }
 
-func (e *Engine) buildRoutes(rule *route.Spec, binding hosts.Binding) *wire.Part {
+// A placement is one run of place.
+type placement struct {
+	*Engine
+	run   *memo.Run
+	proxy unique.Handle[model.Proxy]
+	owner *owner
+}
+
+// buildRoutes also keeps the clusters that the routes name.
+func (p placement) buildRoutes(rule *route.Spec, binding hosts.Binding) *wire.Part {
+	e, proxy := p.Engine, p.proxy.Value()
+	var edited []*routev3.Route
+	var clusters []cluster.Name
+	failure := e.checkFilters(p.owner.key, rule)
+	switch {
+	case failure != nil:
+		e.table.Report(p.run, proxy, []model.Problem{*failure})
+		rule = new(hosts.Closed(*rule))
+	case e.hooks.EditRoute != nil:
+		edited, clusters, failure = e.editRoutes(p.run, hook.Call{Proxy: proxy, Sources: []model.Key{p.owner.key}}, rule, e.routeSite(binding))
+	default:
+		clusters = rule.Clusters()
+	}
+	if failure != nil {
+		e.table.FailRule(p.run, proxy, *failure)
+	}
+	for _, name := range clusters {
+		e.keepBackend(p.run, p.proxy, name)
+	}
+	switch {
+	case e.scope.ClustersOnly:
+		return nil
+	case edited != nil:
+		return e.encodeEdited(edited)
+	}
+	return e.encodeRule(rule, binding)
+}
+
+func (e *Engine) encodeEdited(routes []*routev3.Route) *wire.Part {
+	return e.queue.Part(func(encoder *wire.Encoder) wire.Part { return encodeRoutes(encoder, routes) })
+}
+
+func (e *Engine) encodeRule(rule *route.Spec, binding hosts.Binding) *wire.Part {
 	return e.queue.Part(func(encoder *wire.Encoder) wire.Part {
 		return encodeRoutes(encoder, route.Build(*rule, e.routeSite(binding)))
 	})

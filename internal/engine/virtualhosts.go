@@ -66,12 +66,21 @@ func (e *Engine) buildTail(run *memo.Run, host hostKey) *wire.Part {
 }
 
 func (e *Engine) buildVirtualHost(run *memo.Run, host hostKey) struct{} {
-	routes := e.routesOf(run, host)
-	encoded := e.queue.Part(func(encoder *wire.Encoder) wire.Part {
-		return encoder.Field(wire.VirtualHostsField, &routev3.VirtualHost{Name: host.hostname, Domains: domains(host.hostname)}, routes)
-	})
+	var encoded *wire.Part
+	if e.hooks.EditVirtualHost == nil {
+		routes := e.routesOf(run, host)
+		encoded = e.queue.Part(func(encoder *wire.Encoder) wire.Part {
+			return encoder.Field(wire.VirtualHostsField, virtualHostHead(host.hostname), routes)
+		})
+	} else {
+		encoded = e.encodeEditedHost(run, host)
+	}
 	e.hostsByTable.Emit(run, tableOf(host.site), virtualHost{host.hostname, encoded})
 	return struct{}{}
+}
+
+func virtualHostHead(hostname string) *routev3.VirtualHost {
+	return &routev3.VirtualHost{Name: hostname, Domains: domains(hostname)}
 }
 
 // domains adds the form with a trailing dot, which would else fall to a wider

@@ -8,6 +8,8 @@ import (
 // Layout says which sites of one proxy are held. The zero value has none.
 type Layout struct {
 	held map[portHost]bool
+	// tls says, for each port with a held site, whether it has TLS.
+	tls map[uint16]bool
 }
 
 type portHost struct {
@@ -60,7 +62,7 @@ func Settle(claims []Site, portMap map[uint16]uint16) (Layout, []Clash) {
 		}
 	}
 
-	layout := Layout{held: make(map[portHost]bool, len(claims))}
+	layout := Layout{held: make(map[portHost]bool, len(claims)), tls: map[uint16]bool{}}
 	clashes := make([]Clash, len(claims))
 	for i, claim := range claims {
 		_, mapped := portMap[claim.Port]
@@ -72,10 +74,21 @@ func Settle(claims []Site, portMap map[uint16]uint16) (Layout, []Clash) {
 		case claimants[at] > 1:
 			clashes[i] = HostnameClash
 		default:
-			layout.held[at] = true
+			layout.held[at], layout.tls[claim.Port] = true, claim.TLS
 		}
 	}
 	return layout, clashes
+}
+
+// Reserve holds a site for a listener that cannot serve, so that its hosts do not fall
+// to a wider one. It reports whether the site was free, on a port that is in use.
+func (l Layout) Reserve(site Site) bool {
+	at := portHost{site.Port, site.Hostname}
+	if tls, inUse := l.tls[site.Port]; !inUse || tls != site.TLS || l.held[at] {
+		return false
+	}
+	l.held[at] = true
+	return true
 }
 
 // Binding puts a route on one virtual host.

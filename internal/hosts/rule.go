@@ -3,6 +3,7 @@ package hosts
 import (
 	"net/http"
 	"strconv"
+	"time"
 
 	"github.com/xdskit/xdskit/model"
 	"github.com/xdskit/xdskit/route"
@@ -22,4 +23,13 @@ func RuleName(object model.Key, rule, match int) string {
 // rule would hand its requests, unguarded, to a wider one.
 func Closed(rule route.Spec) route.Spec {
 	return route.Spec{Name: rule.Name, Match: rule.Match, Response: &route.Response{Status: http.StatusInternalServerError}}
+}
+
+// CompareAge puts the oldest first. An object with no creation time has yet to be
+// created, so it is the youngest.
+func CompareAge(a, b time.Time) int {
+	if a.IsZero() || b.IsZero() {
+		return b.Compare(a)
+	}
+	return a.Compare(b)
 }

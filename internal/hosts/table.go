@@ -67,6 +67,12 @@ type Table struct {
 	// Attachments are by proxy, in no order.
 	Attachments *memo.Index[model.Proxy, Attachment]
 
+	// described has the proxies that some object describes.
+	described *memo.Index[struct{}, model.Proxy]
+	// These have what failed after lowering, for statuses.
+	failedRules     *memo.Index[proxyRoute, model.Problem]
+	failedListeners *memo.Index[SiteID, model.Problem]
+
 	ports     *memo.Index[model.Proxy, uint16]
 	listeners *memo.Index[Port, Listener]
 	sites     *memo.Index[SiteID, Listener]
@@ -79,13 +85,29 @@ type Table struct {
 func NewTable(graph *memo.Graph) *Table {
 	byHostname := func(a, b Listener) int { return cmp.Compare(a.Site.Value().Hostname, b.Site.Value().Hostname) }
 	return &Table{
-		Attachments: memo.NewIndex[model.Proxy, Attachment](graph, nil),
-		ports:       memo.NewIndex[model.Proxy](graph, cmp.Compare[uint16]),
-		listeners:   memo.NewIndex[Port](graph, byHostname),
-		sites:       memo.NewIndex[SiteID](graph, byHostname),
-		keyPairs:    memo.NewIndex[string](graph, func(a, b listener.KeyPair) int { return slices.Compare(a.Chain, b.Chain) }),
-		problems:    memo.NewIndex[model.Proxy](graph, model.Problem.Compare),
+		Attachments:     memo.NewIndex[model.Proxy, Attachment](graph, nil),
+		described:       memo.NewIndex[struct{}](graph, CompareProxies),
+		failedRules:     memo.NewIndex[proxyRoute](graph, model.Problem.Compare),
+		failedListeners: memo.NewIndex[SiteID](graph, model.Problem.Compare),
+		ports:           memo.NewIndex[model.Proxy](graph, cmp.Compare[uint16]),
+		listeners:       memo.NewIndex[Port](graph, byHostname),
+		sites:           memo.NewIndex[SiteID](graph, byHostname),
+		keyPairs:        memo.NewIndex[string](graph, func(a, b listener.KeyPair) int { return slices.Compare(a.Chain, b.Chain) }),
+		problems:        memo.NewIndex[model.Proxy](graph, model.Problem.Compare),
 	}
+}
+
+// CompareProxies orders proxies by kind, namespace and name.
+func CompareProxies(a, b model.Proxy) int {
+	return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+}
+
+// Describe emits that an object describes a proxy.
+func (t *Table) Describe(run *memo.Run, proxy model.Proxy) { t.described.Emit(run, struct{}{}, proxy) }
+
+// Proxies returns those that are described, in order.
+func (t *Table) Proxies(run *memo.Run) []model.Proxy {
+	return slices.Compact(t.described.Values(run, struct{}{}))
 }
 
 // AddListener emits a listener whose claim has won. See [Settle].

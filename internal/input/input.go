@@ -3,6 +3,9 @@
 package input
 
 import (
+	"iter"
+	"maps"
+
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/xdskit/xdskit/internal/memo"
@@ -11,11 +14,14 @@ import (
 
 // Feed holds the current set, and tells units when their objects change.
 type Feed struct {
-	graph   *memo.Graph
-	set     model.Set
-	lookups *memo.Unit[model.Key, lookup]
-	byKind  map[schema.GroupKind][]follower
-	anyKind []follower
+	graph *memo.Graph
+	set   model.Set
+	// derived has the objects that hooks make. The set's own hide them.
+	derived map[model.Key]model.Located
+	// stored reads the set alone, and lookups the derived objects too.
+	stored, lookups *memo.Unit[model.Key, lookup]
+	byKind          map[schema.GroupKind][]follower
+	anyKind         []follower
 }
 
 // A follower is told of a changed key. The object is zero if it is gone.
@@ -36,7 +42,11 @@ type Object[T any] struct {
 
 // New returns a feed of the empty set.
 func New(graph *memo.Graph) *Feed {
-	f := &Feed{graph: graph, byKind: map[schema.GroupKind][]follower{}}
+	f := &Feed{graph: graph, derived: map[model.Key]model.Located{}, byKind: map[schema.GroupKind][]follower{}}
+	f.stored = memo.NewUnit(graph, func(_ *memo.Run, key model.Key) lookup {
+		object, _ := f.set.Get(key)
+		return lookup{object}
+	})
 	f.lookups = memo.NewUnit(graph, func(_ *memo.Run, key model.Key) lookup { return lookup{f.find(key)} })
 	return f
 }
@@ -46,8 +56,37 @@ func (f *Feed) Store(set model.Set) {
 	previous := f.set
 	f.set = set
 	for key, object := range set.Changes(previous) {
+		f.stored.Invalidate(key)
+		if object.Object == nil {
+			object = f.derived[key]
+		}
 		f.changed(key, object)
 	}
+}
+
+// SetDerived adds or replaces an object that a hook made, or removes it if it is zero.
+func (f *Feed) SetDerived(key model.Key, object model.Located) {
+	if object.Object != nil {
+		f.derived[key] = object
+	} else if _, found := f.derived[key]; found {
+		delete(f.derived, key)
+	} else {
+		return
+	}
+	f.changed(key, f.find(key))
+}
+
+// DerivedKeys returns, in no order, those of the objects that hooks made.
+func (f *Feed) DerivedKeys() iter.Seq[model.Key] { return maps.Keys(f.derived) }
+
+// Lookup is Get for an object of any kind.
+func (f *Feed) Lookup(run *memo.Run, key model.Key) model.Located {
+	return f.lookups.Get(run, key).Located
+}
+
+// Stored is Lookup without the objects that hooks made.
+func (f *Feed) Stored(run *memo.Run, key model.Key) model.Located {
+	return f.stored.Get(run, key).Located
 }
 
 func (f *Feed) changed(key model.Key, object model.Located) {
@@ -61,14 +100,16 @@ func (f *Feed) changed(key model.Key, object model.Located) {
 }
 
 func (f *Feed) find(key model.Key) model.Located {
-	object, _ := f.set.Get(key)
-	return object
+	if object, found := f.set.Get(key); found {
+		return object
+	}
+	return f.derived[key]
 }
 
 // Get returns the object with the given key, and has run repeated when it comes,
 // changes or goes.
 func Get[T any](f *Feed, run *memo.Run, key model.Key) Object[T] {
-	return typed[T](key, f.lookups.Get(run, key).Located)
+	return typed[T](key, f.Lookup(run, key))
 }
 
 func typed[T any](key model.Key, located model.Located) Object[T] {

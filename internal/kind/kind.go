@@ -21,10 +21,11 @@ var (
 	Service       = schema.GroupKind{Kind: "Service"}
 	EndpointSlice = schema.GroupKind{Group: discoveryv1.GroupName, Kind: "EndpointSlice"}
 
-	GatewayClass     = schema.GroupKind{Group: gatewayv1.GroupName, Kind: "GatewayClass"}
-	Gateway          = schema.GroupKind{Group: gatewayv1.GroupName, Kind: "Gateway"}
-	HTTPRoute        = schema.GroupKind{Group: gatewayv1.GroupName, Kind: "HTTPRoute"}
-	ReferenceGrant   = schema.GroupKind{Group: gatewayv1.GroupName, Kind: "ReferenceGrant"}
+	GatewayClass   = schema.GroupKind{Group: gatewayv1.GroupName, Kind: "GatewayClass"}
+	Gateway        = schema.GroupKind{Group: gatewayv1.GroupName, Kind: "Gateway"}
+	HTTPRoute      = schema.GroupKind{Group: gatewayv1.GroupName, Kind: "HTTPRoute"}
+	ReferenceGrant = schema.GroupKind{Group: gatewayv1.GroupName, Kind: "ReferenceGrant"}
+	// Only the targets of this one are read, in whichever form its version has them.
 	BackendTLSPolicy = schema.GroupKind{Group: gatewayv1.GroupName, Kind: "BackendTLSPolicy"}
 
 	NeutralService  = schema.GroupKind{Group: NeutralGroup, Kind: "Service"}
@@ -53,8 +54,6 @@ func New(kind schema.GroupKind) runtime.Object {
 		return &gatewayv1.HTTPRoute{}
 	case ReferenceGrant:
 		return &gatewayv1.ReferenceGrant{}
-	case BackendTLSPolicy:
-		return &gatewayv1.BackendTLSPolicy{}
 	}
 	return nil
 }
@@ -71,7 +70,7 @@ func HasOwnStatus(kind schema.GroupKind) bool {
 
 // Kubernetes returns the kinds for which [New] has a type.
 func Kubernetes() []schema.GroupKind {
-	return []schema.GroupKind{Namespace, Secret, Service, EndpointSlice, GatewayClass, Gateway, HTTPRoute, ReferenceGrant, BackendTLSPolicy}
+	return []schema.GroupKind{Namespace, Secret, Service, EndpointSlice, GatewayClass, Gateway, HTTPRoute, ReferenceGrant}
 }
 
 // IsRead reports whether a kind is one of those that are read.

@@ -12,44 +12,53 @@ import (
 	"github.com/xdskit/xdskit/model"
 )
 
-// attachable has the fields by which the Gateway API attaches routes and policies.
+// attachable has the fields by which routes and policies attach.
 type attachable struct {
 	Spec struct {
-		ParentRef  *reference  `json:"parentRef"`
-		ParentRefs []reference `json:"parentRefs"`
-		TargetRef  *reference  `json:"targetRef"`
-		TargetRefs []reference `json:"targetRefs"`
+		ParentRef       *reference  `json:"parentRef"`
+		ParentRefs      []reference `json:"parentRefs"`
+		TargetRef       *reference  `json:"targetRef"`
+		TargetRefs      []reference `json:"targetRefs"`
+		TargetSelectors []reference `json:"targetSelectors"`
 	} `json:"spec"`
 }
 
 type reference struct {
-	Group     *string `json:"group"`
-	Kind      string  `json:"kind"`
-	Namespace string  `json:"namespace"`
-	Name      string  `json:"name"`
+	Group       *string `json:"group"`
+	Kind        string  `json:"kind"`
+	Namespace   string  `json:"namespace"`
+	Name        string  `json:"name"`
+	SectionName string  `json:"sectionName"`
 }
 
-// Targets returns the objects that a route or a policy names as its parents or targets.
-func Targets(key model.Key, object model.Object) []model.Key {
+// Target is an object, or a part of one. It has no name if it is picked by labels.
+type Target struct {
+	model.Key
+	Section string
+}
+
+// Targets returns what a route or a policy names as its parents or targets.
+func Targets(key model.Key, object model.Object) []Target {
 	var fields attachable
 	if encoded, err := json.Marshal(object); err == nil {
 		_ = json.Unmarshal(encoded, &fields) // fields of another shape are no references
 	}
-	var targets []model.Key
+	var targets []Target
 	add := func(one *reference, several []reference, defaultKind schema.GroupKind) {
 		if one != nil {
 			several = append(several, *one)
 		}
 		for _, ref := range several {
 			groupKind := schema.GroupKind{Group: ptr.Deref(ref.Group, defaultKind.Group), Kind: cmp.Or(ref.Kind, defaultKind.Kind)}
+			target := Target{model.NewKey(groupKind, cmp.Or(ref.Namespace, key.Namespace), ref.Name), ref.SectionName}
 			if kind.IsClusterScoped(groupKind) {
-				targets = append(targets, model.NewKey(groupKind, "", ref.Name))
-			} else {
-				targets = append(targets, model.NewKey(groupKind, cmp.Or(ref.Namespace, key.Namespace), ref.Name))
+				target.Namespace = ""
 			}
+			targets = append(targets, target)
 		}
 	}
 	add(fields.Spec.ParentRef, fields.Spec.ParentRefs, kind.Gateway)
 	add(fields.Spec.TargetRef, fields.Spec.TargetRefs, schema.GroupKind{})
+	add(nil, fields.Spec.TargetSelectors, kind.Gateway)
 	return targets
 }

@@ -40,10 +40,13 @@ func (r *Report) TakeUnread(at *Field, effect model.Effect) bool {
 // TakeUnknown is TakeUnread for the direct fields of at alone. Each may be a
 // misspelling of any other.
 func (r *Report) TakeUnknown(at *Field, effect model.Effect) bool {
-	return r.take(at, effect, func(field, parent string) bool {
-		name, ok := strings.CutPrefix(field, parent+".")
-		return ok && !strings.ContainsAny(name, ".[")
-	})
+	return r.take(at, effect, IsChild)
+}
+
+// IsChild reports whether the path field is a direct field of parent.
+func IsChild(field, parent string) bool {
+	name, ok := strings.CutPrefix(field, parent+".")
+	return ok && !strings.ContainsAny(name, ".[")
 }
 
 func (r *Report) take(at *Field, effect model.Effect, selects func(field, parent string) bool) bool {

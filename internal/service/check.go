@@ -46,7 +46,7 @@ func (r *Resolver) Check(run *memo.Run, name cluster.Name) *Refusal {
 	case p.unspeakable != "":
 		return refuse(model.UnsupportedProtocol, "port %d of %s is for %s; use one that takes HTTP without TLS", name.Port, service.source, p.unspeakable)
 	}
-	return r.checkTLS(run, name.Host, p.name)
+	return r.tlsPolicies.check(run, name.Host, p.name)
 }
 
 func (r *Resolver) describe(host string) string {

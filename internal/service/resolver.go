@@ -25,8 +25,7 @@ type Resolver struct {
 	// definitions and shards are by host.
 	definitions *memo.Index[string, *definition]
 	shards      *memo.Index[string, *shard]
-	// tlsTargets are by the hosts' parent domain, so a namespace shares one bucket.
-	tlsTargets *memo.Index[string, tlsTarget]
+	tlsPolicies tlsPolicies
 
 	overrides   map[cluster.Name][]endpoint.Endpoint
 	inBootstrap map[cluster.Name]bool
@@ -60,7 +59,6 @@ func New(graph *memo.Graph, feed *input.Feed, options model.Options) *Resolver {
 		hostSuffix:  ".svc." + strings.ToLower(cmp.Or(options.ClusterDomain, model.DefaultClusterDomain)),
 		definitions: memo.NewIndex[string](graph, func(a, b *definition) int { return a.source.Compare(b.source) }),
 		shards:      memo.NewIndex[string](graph, compareShards),
-		tlsTargets:  memo.NewIndex[string](graph, compareTLSTargets),
 		overrides:   map[cluster.Name][]endpoint.Endpoint{},
 		inBootstrap: map[cluster.Name]bool{},
 	}
@@ -76,7 +74,7 @@ func New(graph *memo.Graph, feed *input.Feed, options model.Options) *Resolver {
 	}
 	input.Each(feed, kind.Service, r.addService)
 	input.Each(feed, kind.EndpointSlice, r.addEndpointSlice)
-	input.Each(feed, kind.BackendTLSPolicy, r.addTLSPolicy)
+	r.watchTLSPolicies(graph, feed)
 	input.Each(feed, kind.NeutralService, r.addNeutralService)
 	return r
 }
@@ -84,8 +82,18 @@ func New(graph *memo.Graph, feed *input.Feed, options model.Options) *Resolver {
 // Host returns the host of a Kubernetes Service.
 func (r *Resolver) Host(namespace, name string) string { return name + "." + namespace + r.hostSuffix }
 
-// InBootstrap reports whether the proxy has a cluster already.
-func (r *Resolver) InBootstrap(name cluster.Name) bool { return r.inBootstrap[name] }
+// Builds reports whether a cluster is ours to build, and not the bootstrap's or a hook's.
+func (r *Resolver) Builds(name cluster.Name) bool {
+	return name.Direction == cluster.Outbound && !r.inBootstrap[name]
+}
+
+// Sources returns the object that defines a cluster's service, if there is one.
+func (r *Resolver) Sources(run *memo.Run, name cluster.Name) []model.Key {
+	if service, found := r.definitions.First(run, name.Host); found {
+		return []model.Key{service.source}
+	}
+	return nil
+}
 
 // Collector returns the cluster that traces go to, if any.
 func (r *Resolver) Collector() (cluster.Name, bool) {

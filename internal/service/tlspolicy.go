@@ -4,26 +4,46 @@ import (
 	"cmp"
 	"strings"
 
-	"k8s.io/utils/ptr"
-	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
-
 	"github.com/xdskit/xdskit/internal/input"
 	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/internal/memo"
+	"github.com/xdskit/xdskit/internal/policy"
 	"github.com/xdskit/xdskit/model"
 )
 
-// A tlsTarget is a service port that must be reached over TLS. Until that is
-// carried out, sending it plain text would lower its security in silence.
+// tlsPolicies knows the service ports that must be reached over TLS. Until that is
+// carried out, sending them plain text would lower their security in silence.
+type tlsPolicies struct {
+	byHost *memo.Index[string, tlsTarget]
+	// These two are by namespace domain, so that one with no policy costs no bucket
+	// for each of its hosts.
+	counts  *memo.Index[string, struct{}]
+	anyUsed *memo.Unit[string, bool]
+}
+
 type tlsTarget struct {
 	policy model.Key
-	host   string
 	// portName is empty for every port.
 	portName string
 }
 
-func compareTLSTargets(a, b tlsTarget) int {
-	return cmp.Or(a.policy.Compare(b.policy), cmp.Compare(a.host, b.host), cmp.Compare(a.portName, b.portName))
+func (r *Resolver) watchTLSPolicies(graph *memo.Graph, feed *input.Feed) {
+	p := &r.tlsPolicies
+	p.byHost = memo.NewIndex[string](graph, func(a, b tlsTarget) int {
+		return cmp.Or(a.policy.Compare(b.policy), cmp.Compare(a.portName, b.portName))
+	})
+	p.counts = memo.NewIndex[string, struct{}](graph, nil)
+	isPolicy := func(key model.Key, _ model.Located) bool { return key.GroupKind() == kind.BackendTLSPolicy }
+	input.EachWhere(feed, isPolicy, func(run *memo.Run, key model.Key, object model.Located) {
+		for _, target := range policy.Targets(key, object.Object) {
+			if target.GroupKind() == kind.Service && target.Namespace == key.Namespace {
+				host := r.Host(target.Namespace, target.Name)
+				p.byHost.Emit(run, host, tlsTarget{key, target.Section})
+				p.counts.Emit(run, parentDomain(host), struct{}{})
+			}
+		}
+	})
+	p.anyUsed = memo.NewUnit(graph, func(run *memo.Run, domain string) bool { return p.counts.Count(run, domain) > 0 })
 }
 
 func parentDomain(host string) string {
@@ -31,18 +51,12 @@ func parentDomain(host string) string {
 	return parent
 }
 
-func (r *Resolver) addTLSPolicy(run *memo.Run, policy input.Object[gatewayv1.BackendTLSPolicy]) {
-	for _, ref := range policy.Value.Spec.TargetRefs {
-		if ref.Group == "" && string(ref.Kind) == kind.Service.Kind {
-			host := r.Host(policy.Key.Namespace, string(ref.Name))
-			r.tlsTargets.Emit(run, parentDomain(host), tlsTarget{policy.Key, host, string(ptr.Deref(ref.SectionName, ""))})
-		}
+func (p *tlsPolicies) check(run *memo.Run, host, portName string) *Refusal {
+	if !p.anyUsed.Get(run, parentDomain(host)) {
+		return nil
 	}
-}
-
-func (r *Resolver) checkTLS(run *memo.Run, host, portName string) *Refusal {
-	for _, entry := range r.tlsTargets.All(run, parentDomain(host)) {
-		if target := entry.Value; target.host == host && (target.portName == "" || target.portName == portName) {
+	for _, target := range p.byHost.Values(run, host) {
+		if target.portName == "" || target.portName == portName {
 			return refuse(model.UnsupportedProtocol, "%s asks for TLS to this backend, which is not supported; remove it to send plain text", target.policy)
 		}
 	}

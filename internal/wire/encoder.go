@@ -3,7 +3,6 @@ package wire
 import (
 	"crypto/sha256"
 	"hash"
-	"strings"
 
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
@@ -20,8 +19,8 @@ const nameField = 1
 //
 // Messages must hold only UTF-8 text, as validated ones do.
 type Encoder struct {
-	body, framed, digests []byte
-	hasher                hash.Hash
+	body, framed, flat, digests []byte
+	hasher                      hash.Hash
 }
 
 // Message encodes the fields of message, followed by children.
@@ -46,9 +45,14 @@ func (e *Encoder) Named(name string, rest *Part) Part {
 	return e.assemble(e.body, children, e.gather(children))
 }
 
-// Sequence joins parts into one that many parents can share.
+// Sequence joins parts into one that many parents can share. A parent's digest is the
+// same as if they were its own children, so equal bytes have equal digests.
 func (e *Encoder) Sequence(children []*Part) Part {
-	return e.assemble(nil, children, e.gather(children))
+	size := e.gather(children)
+	members := string(e.digests)
+	part := e.assemble(nil, children, size)
+	part.members = members
+	return part
 }
 
 func (e *Encoder) marshal(message proto.Message) []byte {
@@ -61,33 +65,34 @@ func (e *Encoder) marshal(message proto.Message) []byte {
 func (e *Encoder) gather(children []*Part) (size int) {
 	e.digests = e.digests[:0]
 	for _, child := range children {
-		e.digests = append(e.digests, child.digest[:]...)
+		if child.members != "" {
+			e.digests = append(e.digests, child.members...)
+		} else {
+			e.digests = append(e.digests, child.digest[:]...)
+		}
 		size += child.size
 	}
 	return size
 }
 
 func (e *Encoder) assemble(own []byte, children []*Part, childrenSize int) Part {
+	part := Part{size: len(own) + childrenSize}
+	if part.size <= maxFlatSize {
+		e.flat = append(e.flat[:0], own...)
+		for _, child := range children {
+			e.flat = append(e.flat, child.own...) // smaller still, so flat too
+		}
+		own, children, e.digests = e.flat, nil, e.digests[:0]
+	}
 	if e.hasher == nil {
 		e.hasher = sha256.New()
 	}
 	e.hasher.Reset()
 	e.hasher.Write(own)
-	// The count tells where the own bytes end and the digests start.
-	e.digests = protowire.AppendFixed32(e.digests, uint32(len(children)))
+	// The length tells where the own bytes end and the digests start.
+	e.digests = protowire.AppendFixed64(e.digests, uint64(len(own)))
 	e.hasher.Write(e.digests)
 	e.digests = e.hasher.Sum(e.digests[:0])
-	part := Part{digest: Digest(e.digests), size: len(own) + childrenSize}
-	if part.size > maxFlatSize {
-		part.own, part.children = string(own), children
-		return part
-	}
-	var flat strings.Builder
-	flat.Grow(part.size)
-	flat.Write(own)
-	for _, child := range children {
-		flat.WriteString(child.own) // smaller still, so flat too
-	}
-	part.own = flat.String()
+	part.digest, part.own, part.children = Digest(e.digests), string(own), children
 	return part
 }

@@ -15,6 +15,8 @@ type Part struct {
 	size     int
 	own      string
 	children []*Part
+	// members has, for a sequence, the digests of the fields in it.
+	members string
 }
 
 // Equal reports whether two parts, either of which may be nil, hold the same bytes.

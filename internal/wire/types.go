@@ -1,5 +1,7 @@
 package wire
 
+import "strings"
+
 // The type URLs of the resources that a translation gives.
 const (
 	ClusterType  = typeURLPrefix + "envoy.config.cluster.v3.Cluster"
@@ -20,3 +22,7 @@ const (
 func CoreTypes() []string {
 	return []string{ClusterType, EndpointType, SecretType, ListenerType, RouteType}
 }
+
+// IsReservedName reports whether a name is of the kind that xdskit gives its own
+// resources, and hooks may not give theirs.
+func IsReservedName(name string) bool { return strings.ContainsAny(name, "/|") }

@@ -3,6 +3,7 @@ package gatewayapi
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -63,6 +64,17 @@ func (s *Source) attach(run *memo.Run, object input.Object[gatewayv1.HTTPRoute])
 
 func inRule(unread model.UnreadField) bool { return strings.HasPrefix(unread.Field, "spec.rules[") }
 
+// keepsItsScope reports whether no unknown field of the spec can be a mistyped one whose
+// loss would widen the route.
+func keepsItsScope(spec *gatewayv1.HTTPRouteSpec, unread []model.UnreadField) bool {
+	mayBeHostnames := func(u model.UnreadField) bool { return isUnknownInSpec(u) && hostnamesLookalike.MatchString(u.Field) }
+	return len(spec.Rules) > 0 && (len(spec.Hostnames) > 0 || !slices.ContainsFunc(unread, mayBeHostnames))
+}
+
+var hostnamesLookalike = regexp.MustCompile(`(?i)^spec\.h|host|name|domain|fqdn|\?`)
+
+func isUnknownInSpec(unread model.UnreadField) bool { return report.IsChild(unread.Field, "spec") }
+
 func firstDropped(problems []model.Problem) string {
 	first := problems[slices.IndexFunc(problems, func(p model.Problem) bool { return p.Effect == model.Dropped })]
 	return first.Field + ": " + first.Message
@@ -79,6 +91,9 @@ func checkScope(spec *gatewayv1.HTTPRouteSpec, problems *report.Report) (hostnam
 	}
 	for i := range spec.Hostnames {
 		problems.TakeUnread(report.At("spec.hostnames").Item(i), model.Dropped)
+	}
+	if keepsItsScope(spec, problems.Unread) {
+		problems.Unread = slices.DeleteFunc(problems.Unread, isUnknownInSpec) // the lowering closes the rules
 	}
 	if !problems.TakeUnread(report.At("spec"), model.Dropped) {
 		hostnames = hosts.Hostnames(spec.Hostnames, report.At("spec.hostnames"), problems)

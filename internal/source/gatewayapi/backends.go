@@ -74,11 +74,15 @@ func (l *lowering) clusterOf(ref gatewayv1.BackendObjectReference) (cluster.Name
 		return cluster.Name{}, &service.Refusal{Reason: reason, Message: fmt.Sprintf(format, args...)}
 	}
 	key := reference{ref.Group, ref.Kind, ref.Namespace, ref.Name}.key(l.problems.Object, kind.Service)
-	if key.GroupKind() != kind.Service {
+	foreign := l.hooks.Kind(key.GroupKind()).Backend != nil
+	if key.GroupKind() != kind.Service && !foreign {
 		return refuse(model.UnsupportedKind, "backends of kind %s are not supported; name a Service", key.GroupKind())
 	}
 	if refusal := l.checkGrant(l.run, l.problems.Object, key); refusal != nil {
 		return cluster.Name{}, refusal
+	}
+	if foreign {
+		return l.resolveForeignBackend(key, ref.Port)
 	}
 	if check.Label(key.Name) != nil || check.Label(key.Namespace) != nil {
 		return refuse(model.ServiceNotFound, "no Service can be called %.80q in namespace %.80q; write each as one DNS label", key.Name, key.Namespace)

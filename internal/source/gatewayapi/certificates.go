@@ -56,9 +56,9 @@ func (s *Source) resolveCertificates(run *memo.Run, l *gatewayListener, refs []g
 	}
 	for i, ref := range refs {
 		secret := reference{ref.Group, ref.Kind, ref.Namespace, ref.Name}.key(problems.Object, kind.Secret)
-		refusal := s.checkCertificate(run, problems.Object, secret)
+		name, refusal := s.resolveCertificate(run, problems.Object, secret)
 		if refusal == nil {
-			if name := secretName(secret); !slices.Contains(l.secrets, name) {
+			if !slices.Contains(l.secrets, name) {
 				l.secrets = append(l.secrets, name)
 			}
 			continue
@@ -72,10 +72,19 @@ func (s *Source) resolveCertificates(run *memo.Run, l *gatewayListener, refs []g
 	}
 }
 
-func (s *Source) checkCertificate(run *memo.Run, gateway, secret model.Key) *service.Refusal {
-	if refusal := s.checkGrant(run, gateway, secret); refusal != nil {
-		return refusal
+// resolveCertificate returns the name of the secret that a reference stands for.
+func (s *Source) resolveCertificate(run *memo.Run, gateway, ref model.Key) (string, *service.Refusal) {
+	if refusal := s.checkGrant(run, gateway, ref); refusal != nil {
+		return "", refusal
 	}
+	if s.hooks.Kind(ref.GroupKind()).Certificate != nil {
+		foreign := certificateRef{gateway, ref}
+		return foreign.secretName(), s.foreignCertificates.Get(run, foreign)
+	}
+	return secretName(ref), s.checkSecret(run, ref)
+}
+
+func (s *Source) checkSecret(run *memo.Run, secret model.Key) *service.Refusal {
 	if secret.GroupKind() != kind.Secret {
 		return &service.Refusal{Reason: model.UnsupportedKind, Message: fmt.Sprintf("kind %s cannot supply a certificate; name a Secret", secret.GroupKind())}
 	}

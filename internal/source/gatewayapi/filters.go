@@ -40,25 +40,28 @@ func (l *lowering) addFilter(filters *route.Filters, filter *gatewayv1.HTTPRoute
 		return false
 	}
 	at = at.Child(field)
+	var next route.Filters
 	switch filter.Type {
 	case gatewayv1.HTTPRouteFilterRequestHeaderModifier:
-		filters.RequestHeaders, err = lowerHeaderEdits(filter.RequestHeaderModifier)
+		next.RequestHeaders, err = lowerHeaderEdits(filter.RequestHeaderModifier)
 	case gatewayv1.HTTPRouteFilterResponseHeaderModifier:
-		filters.ResponseHeaders, err = lowerHeaderEdits(filter.ResponseHeaderModifier)
+		next.ResponseHeaders, err = lowerHeaderEdits(filter.ResponseHeaderModifier)
 	case gatewayv1.HTTPRouteFilterRequestRedirect:
-		filters.Redirect, err = lowerRedirect(filter.RequestRedirect)
+		next.Redirect, err = lowerRedirect(filter.RequestRedirect)
 	case gatewayv1.HTTPRouteFilterURLRewrite:
-		filters.Rewrite, err = lowerRewrite(filter.URLRewrite)
+		next.Rewrite, err = lowerRewrite(filter.URLRewrite)
 	case gatewayv1.HTTPRouteFilterRequestMirror:
-		l.addMirror(filters, filter.RequestMirror, at)
+		l.addMirror(&next, filter.RequestMirror, at)
 	case gatewayv1.HTTPRouteFilterExtensionRef:
-		l.problems.Addf(at, model.UnsupportedKind, model.AnswersError,
-			"filters of kind %s.%s are not supported; remove it to serve the rule without", filter.ExtensionRef.Kind, filter.ExtensionRef.Group)
-		return false
+		var resolved bool
+		if next, resolved = l.resolveExtension(filter.ExtensionRef, at); !resolved {
+			return false
+		}
 	default:
 		l.problems.Addf(at, model.Unsupported, model.AnswersError, "the filter %s is not supported; remove it to serve the rule without", filter.Type)
 		return false
 	}
+	*filters = filters.Then(next)
 	return !l.problems.Invalid(at, model.AnswersError, err)
 }
 

@@ -49,10 +49,12 @@ func (s *Source) lowerGateway(run *memo.Run, object input.Object[gatewayv1.Gatew
 	lowered.closeUnverified(spec.TLS, &problems)
 	lowered.settle(s.options.Listeners.PortMap, &problems)
 	lowered.checkSettings(spec, &problems)
+	s.checkParameters(lowered, spec.Infrastructure, &problems)
 	problems.TakeUnread(nil, model.Ignored)
 
+	s.table.Describe(run, proxyOf(object.Key))
 	for _, l := range lowered.listeners {
-		if l.holdsSite {
+		if l.holdsSite || l.site != (hosts.SiteID{}) && lowered.layout.Reserve(l.site.Value()) {
 			s.table.AddListener(run, hosts.Listener{Site: l.site, Source: object.Key, Secrets: l.secrets, Closed: l.closed})
 		}
 	}
@@ -136,9 +138,6 @@ func (g *gateway) checkSettings(spec *gatewayv1.GatewaySpec, problems *report.Re
 	if spec.DefaultScope == gatewayv1.GatewayDefaultScopeAll {
 		ignore("spec.defaultScope", "default Gateways are")
 	}
-	if spec.Infrastructure != nil && spec.Infrastructure.ParametersRef != nil {
-		ignore("spec.infrastructure.parametersRef", "parameters are")
-	}
 	for i, address := range spec.Addresses {
 		if t := ptr.Deref(address.Type, gatewayv1.IPAddressType); t != gatewayv1.IPAddressType && t != gatewayv1.HostnameAddressType {
 			problems.Addf(report.At("spec.addresses").Item(i).Child("type"), model.Unsupported, model.Ignored,
@@ -153,5 +152,15 @@ func (g *gateway) checkSettings(spec *gatewayv1.GatewaySpec, problems *report.Re
 				g.refused = finding{string(gatewayv1.GatewayReasonInvalid), lastMessage(problems)}
 			}
 		}
+	}
+}
+
+func (s *Source) checkParameters(g *gateway, infrastructure *gatewayv1.GatewayInfrastructure, problems *report.Report) {
+	if infrastructure == nil || infrastructure.ParametersRef == nil {
+		return
+	}
+	if ref := infrastructure.ParametersRef; !s.readsParameters(&gatewayv1.ParametersReference{Group: ref.Group, Kind: ref.Kind}) {
+		problems.Addf(report.At("spec.infrastructure.parametersRef"), model.Unsupported, model.Ignored, "parameters are not supported; remove this field")
+		g.refused = finding{string(gatewayv1.GatewayReasonInvalidParameters), lastMessage(problems)}
 	}
 }

@@ -1,7 +1,6 @@
 package gatewayapi
 
 import (
-	"cmp"
 	"fmt"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -15,20 +14,12 @@ import (
 	"github.com/xdskit/xdskit/model"
 )
 
-// A grantScope is who refers, and into which namespace.
-type grantScope struct {
-	from                       schema.GroupKind
-	fromNamespace, toNamespace string
+// A grantKey is one permission. Its target has no name if it is for all of a kind.
+type grantKey struct {
+	from          schema.GroupKind
+	fromNamespace string
+	to            model.Key
 }
-
-type grantTarget struct {
-	group, kind string
-	// name is nil for every object of the kind.
-	name *gatewayv1.ObjectName
-}
-
-// compareGrantTargets need not be total: checkGrant does not depend on the order.
-func compareGrantTargets(a, b grantTarget) int { return cmp.Compare(a.kind, b.kind) }
 
 func (s *Source) addGrant(run *memo.Run, grant input.Object[gatewayv1.ReferenceGrant]) {
 	// A mistyped "name" would open every object of its kind.
@@ -40,9 +31,12 @@ func (s *Source) addGrant(run *memo.Run, grant input.Object[gatewayv1.ReferenceG
 		return
 	}
 	for _, from := range grant.Value.Spec.From {
-		scope := grantScope{schema.GroupKind{Group: string(from.Group), Kind: string(from.Kind)}, string(from.Namespace), grant.Key.Namespace}
+		fromKind := schema.GroupKind{Group: string(from.Group), Kind: string(from.Kind)}
 		for _, to := range grant.Value.Spec.To {
-			s.grants.Emit(run, scope, grantTarget{string(to.Group), string(to.Kind), to.Name})
+			target := model.Key{Group: string(to.Group), Kind: string(to.Kind), Namespace: grant.Key.Namespace, Name: string(ptr.Deref(to.Name, ""))}
+			if to.Name == nil || target.Name != "" {
+				s.grants.Emit(run, grantKey{fromKind, string(from.Namespace), target}, struct{}{})
+			}
 		}
 	}
 }
@@ -52,9 +46,8 @@ func (s *Source) checkGrant(run *memo.Run, from, to model.Key) *service.Refusal 
 	if from.Namespace == to.Namespace {
 		return nil
 	}
-	name := gatewayv1.ObjectName(to.Name)
-	for _, entry := range s.grants.All(run, grantScope{from.GroupKind(), from.Namespace, to.Namespace}) {
-		if target := entry.Value; target.group == to.Group && target.kind == to.Kind && ptr.Deref(target.name, name) == name {
+	for _, target := range [...]model.Key{to, model.NewKey(to.GroupKind(), to.Namespace, "")} {
+		if s.grants.Count(run, grantKey{from.GroupKind(), from.Namespace, target}) > 0 {
 			return nil
 		}
 	}

@@ -32,6 +32,11 @@ func (s *Source) lowerRoute(run *memo.Run, object input.Object[gatewayv1.HTTPRou
 	for i := range rules {
 		l.addRule(&lowered, &rules[i], i)
 	}
+	if keepsItsScope(&object.Value.Spec, object.Unread) && l.problems.TakeUnknown(report.At("spec"), model.AnswersError) {
+		for i, rule := range lowered.Rules {
+			lowered.Rules[i], lowered.Sound = hosts.Closed(rule), false
+		}
+	}
 	lowered.Problems = l.problems.Problems
 	return lowered
 }

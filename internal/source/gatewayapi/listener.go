@@ -25,7 +25,8 @@ type gatewayListener struct {
 	port     gatewayv1.PortNumber
 	hostname string
 
-	// site is set for a listener that claims one. It holds it unless it clashes.
+	// site is set if the port and host name are usable. A listener that clashes, or whose
+	// protocol is not supported, does not hold it.
 	site      hosts.SiteID
 	holdsSite bool
 	closed    bool
@@ -64,6 +65,9 @@ func (s *Source) lowerListener(run *memo.Run, written *gatewayv1.Listener, index
 		problems.Addf(at.Child("protocol"), model.Unsupported, model.Dropped, "the protocol %q is not supported; use HTTP or HTTPS", written.Protocol)
 		l.refuse(gatewayv1.ListenerReasonUnsupportedProtocol, lastMessage(problems))
 		l.lowerAllowedRoutes(written.AllowedRoutes, false, at.Child("allowedRoutes"), problems)
+		if written.Protocol == gatewayv1.TLSProtocolType && checkListener(written) == nil {
+			l.site = unique.Make(hosts.Site{Proxy: proxyOf(problems.Object), Port: uint16(written.Port), Hostname: l.hostname, TLS: true})
+		}
 		return l
 	}
 	l.lowerAllowedRoutes(written.AllowedRoutes, true, at.Child("allowedRoutes"), problems)

@@ -47,16 +47,18 @@ func (l *lowering) lowerMatch(rule *gatewayv1.HTTPRouteRule, i int, ruleAt *repo
 	return match, true
 }
 
-// mayHaveLostMatches reports an unread field of the rule itself, which may be a
-// mistyped "matches". Unread fields further in cannot be.
+// mayHaveLostMatches reports an unread field of the rule itself that may be a mistyped
+// "matches". One that starts as another of the rule's fields does is taken for that.
 func (l *lowering) mayHaveLostMatches(at *report.Field) bool {
 	if len(l.problems.Unread) == 0 {
 		return false
 	}
 	rule := at.String()
 	lost := slices.ContainsFunc(l.problems.Unread, func(unread model.UnreadField) bool {
-		within := func(field string) bool { return report.Within(unread.Field, check.Path(rule, field)) }
-		return within("") && !slices.ContainsFunc([]string{"name", "filters", "backendRefs", "timeouts", "retry", "sessionPersistence"}, within)
+		startsAs := func(start string) bool {
+			return strings.HasPrefix(strings.ToLower(unread.Field), check.Path(rule, start))
+		}
+		return report.Within(unread.Field, rule) && !slices.ContainsFunc([]string{"nam", "fil", "bac", "tim", "ret", "ses"}, startsAs)
 	})
 	return lost && l.problems.TakeUnread(at, model.Dropped)
 }

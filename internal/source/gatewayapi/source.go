@@ -13,6 +13,7 @@ import (
 	"k8s.io/utils/ptr"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
+	"github.com/xdskit/xdskit/internal/hook"
 	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/internal/input"
 	"github.com/xdskit/xdskit/internal/kind"
@@ -28,22 +29,25 @@ type Source struct {
 	feed     *input.Feed
 	services *service.Resolver
 	table    *hosts.Table
+	hooks    *hook.Runner
 	options  model.Options
 
-	grants       *memo.Index[grantScope, grantTarget]
-	certificates *memo.Unit[model.Key, certificate]
-	gateways     *memo.Unit[model.Key, *gateway]
-	attachments  *memo.Unit[model.Key, []parent]
-	routes       *memo.Unit[model.Key, hosts.Route]
+	grants              *memo.Index[grantKey, struct{}]
+	certificates        *memo.Unit[model.Key, certificate]
+	foreignCertificates *memo.Unit[certificateRef, *service.Refusal]
+	gateways            *memo.Unit[model.Key, *gateway]
+	attachments         *memo.Unit[model.Key, []parent]
+	routes              *memo.Unit[model.Key, hosts.Route]
 }
 
 // New declares the source's units.
-func New(graph *memo.Graph, feed *input.Feed, services *service.Resolver, table *hosts.Table, options model.Options) *Source {
-	s := &Source{graph: graph, feed: feed, services: services, table: table, options: options}
-	s.grants = memo.NewIndex[grantScope](graph, compareGrantTargets)
+func New(graph *memo.Graph, feed *input.Feed, services *service.Resolver, table *hosts.Table, hooks *hook.Runner, options model.Options) *Source {
+	s := &Source{graph: graph, feed: feed, services: services, table: table, hooks: hooks, options: options}
+	s.grants = memo.NewIndex[grantKey, struct{}](graph, nil)
 	input.Each(feed, kind.ReferenceGrant, s.addGrant)
 	input.Each(feed, kind.GatewayClass, s.checkClass)
 	s.certificates = input.Derive(feed, kind.Secret, s.readCertificate)
+	s.foreignCertificates = memo.NewUnit(graph, s.resolveForeignCertificate)
 	s.gateways = input.Watch(feed, kind.Gateway, s.lowerGateway)
 	s.attachments = input.Watch(feed, kind.HTTPRoute, s.attach)
 	s.routes = input.Derive(feed, kind.HTTPRoute, s.lowerRoute)
@@ -59,8 +63,13 @@ func (s *Source) controller() gatewayv1.GatewayController {
 	return gatewayv1.GatewayController(cmp.Or(s.options.ControllerName, model.DefaultControllerName))
 }
 
+// readsParameters reports whether a class has no parameters, or some that hooks know.
+func (s *Source) readsParameters(ref *gatewayv1.ParametersReference) bool {
+	return ref == nil || s.hooks.Declares(schema.GroupKind{Group: string(ref.Group), Kind: string(ref.Kind)})
+}
+
 func (s *Source) checkClass(run *memo.Run, class input.Object[gatewayv1.GatewayClass]) {
-	if class.Value.Spec.ControllerName == s.controller() && class.Value.Spec.ParametersRef != nil {
+	if class.Value.Spec.ControllerName == s.controller() && !s.readsParameters(class.Value.Spec.ParametersRef) {
 		problems := report.Report{Object: class.Key}
 		problems.Addf(report.At("spec.parametersRef"), model.Unsupported, model.Ignored, "parameters are not supported; remove this field")
 		s.table.ReportToAll(run, problems.Problems)

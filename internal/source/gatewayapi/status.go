@@ -19,6 +19,8 @@ const maxMessageLength = 32768
 // statuses holds the units that compute status.
 type statuses struct {
 	*Source
+	// build keeps a proxy built, for what its hooks may refuse.
+	build     func(*memo.Run, model.Proxy)
 	adopted   []model.Proxy
 	ownership *memo.Unit[model.Key, bool]
 	// accepted has an entry for each accepted route of a listener.
@@ -33,9 +35,10 @@ type listenerKey struct {
 // WatchStatuses keeps a status for each GatewayClass of our controller, for its
 // Gateways and the adopted ones, and for their routes. It calls publish when one
 // changes, with nil if it is gone. Call it before any set is stored.
-func (s *Source) WatchStatuses(adopted []model.Proxy, publish func(model.Key, *model.Status)) {
+func (s *Source) WatchStatuses(adopted []model.Proxy, build func(*memo.Run, model.Proxy), publish func(model.Key, *model.Status)) {
 	st := &statuses{
 		Source:   s,
+		build:    build,
 		adopted:  adopted,
 		accepted: memo.NewIndex[listenerKey, struct{}](s.graph, nil),
 	}
@@ -52,20 +55,32 @@ func (s *Source) WatchStatuses(adopted []model.Proxy, publish func(model.Key, *m
 
 func (st *statuses) owns(run *memo.Run, gateway input.Object[gatewayv1.Gateway]) bool {
 	class := input.Get[gatewayv1.GatewayClass](st.feed, run, model.NewKey(kind.GatewayClass, "", string(gateway.Value.Spec.GatewayClassName)))
-	return class.Value != nil && class.Value.Spec.ControllerName == st.controller() || slices.Contains(st.adopted, proxyOf(gateway.Key))
+	owned := class.Value != nil && class.Value.Spec.ControllerName == st.controller() || slices.Contains(st.adopted, proxyOf(gateway.Key))
+	if owned && st.hooks.CanFailInBuilders() {
+		st.build(run, proxyOf(gateway.Key))
+	}
+	return owned
 }
 
-func (st *statuses) classStatus(_ *memo.Run, class input.Object[gatewayv1.GatewayClass]) *model.Status {
+// statusOf returns nil for an object that a hook made, as there is nowhere to write it.
+func (st *statuses) statusOf(run *memo.Run, status model.Status) *model.Status {
+	if len(st.hooks.Kinds) > 0 && st.feed.Stored(run, status.Object).Object == nil {
+		return nil
+	}
+	return &status
+}
+
+func (st *statuses) classStatus(run *memo.Run, class input.Object[gatewayv1.GatewayClass]) *model.Status {
 	if class.Value.Spec.ControllerName != st.controller() {
 		return nil
 	}
 	var refused finding
-	if ref := class.Value.Spec.ParametersRef; ref != nil {
+	if ref := class.Value.Spec.ParametersRef; !st.readsParameters(ref) {
 		refused = finding{string(gatewayv1.GatewayClassReasonInvalidParameters), "parameters of kind " + string(ref.Kind) + " are not supported"}
 	}
-	return &model.Status{Object: class.Key, GatewayClass: &gatewayv1.GatewayClassStatus{
+	return st.statusOf(run, model.Status{Object: class.Key, GatewayClass: &gatewayv1.GatewayClassStatus{
 		Conditions: []metav1.Condition{refused.condition(string(gatewayv1.GatewayClassConditionStatusAccepted), class.Value.Generation)},
-	}}
+	}})
 }
 
 // condition returns one that is true when healthy. Its reason is then its type,

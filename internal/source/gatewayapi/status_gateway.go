@@ -3,7 +3,6 @@ package gatewayapi
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -34,13 +33,18 @@ func (st *statuses) gatewayStatus(run *memo.Run, object input.Object[gatewayv1.G
 	if state != nil && !state.Ready {
 		waiting = finding{string(gatewayv1.GatewayReasonPending), "no proxy serves this Gateway yet"}
 	}
+	serving := 0
 	for i := range g.listeners {
 		l := &g.listeners[i]
+		stopped := st.whyNotServing(run, g, l)
+		if stopped.healthy() {
+			serving++
+		}
 		status.Listeners = append(status.Listeners, gatewayv1.ListenerStatus{
 			Name:           l.name,
 			SupportedKinds: l.supportedKinds(),
 			AttachedRoutes: int32(st.accepted.Count(run, listenerKey{key.Namespace, key.Name, l.name})),
-			Conditions:     g.listenerConditions(l, waiting, generation),
+			Conditions:     g.listenerConditions(l, cmp.Or(stopped, waiting), generation),
 		})
 	}
 
@@ -48,7 +52,7 @@ func (st *statuses) gatewayStatus(run *memo.Run, object input.Object[gatewayv1.G
 	switch {
 	case !g.refused.healthy():
 		unprogrammed = finding{string(gatewayv1.GatewayReasonInvalid), g.refused.message}
-	case !slices.ContainsFunc(g.listeners, func(l gatewayListener) bool { return l.serves() }):
+	case serving == 0:
 		unprogrammed = finding{string(gatewayv1.GatewayReasonInvalid), "no listener can serve"}
 	case state != nil && len(status.Addresses) == 0:
 		unprogrammed = finding{string(gatewayv1.GatewayReasonAddressNotAssigned), "the Gateway has no address yet"}
@@ -57,7 +61,22 @@ func (st *statuses) gatewayStatus(run *memo.Run, object input.Object[gatewayv1.G
 		g.acceptedCondition(generation),
 		unprogrammed.condition(string(gatewayv1.GatewayConditionProgrammed), generation),
 	}
-	return &model.Status{Object: key, Gateway: status}
+	return st.statusOf(run, model.Status{Object: key, Gateway: status})
+}
+
+func (st *statuses) whyNotServing(run *memo.Run, g *gateway, l *gatewayListener) finding {
+	const invalid = string(gatewayv1.ListenerReasonInvalid)
+	switch {
+	case !l.serves():
+		return finding{invalid, cmp.Or(l.refused, l.unresolved).message}
+	case !g.refused.healthy():
+		return finding{invalid, g.refused.message}
+	case st.hooks.CanFailInBuilders():
+		if failure, failed := st.table.ListenerFailure(run, l.site); failed {
+			return finding{invalid, failure.Message}
+		}
+	}
+	return finding{}
 }
 
 func addresses(requested []gatewayv1.GatewaySpecAddress, state *model.GatewayState) []gatewayv1.GatewayStatusAddress {
@@ -108,11 +127,7 @@ func (l *gatewayListener) supportedKinds() []gatewayv1.RouteGroupKind {
 	return []gatewayv1.RouteGroupKind{{Group: new(gatewayv1.Group(kind.HTTPRoute.Group)), Kind: gatewayv1.Kind(kind.HTTPRoute.Kind)}}
 }
 
-func (g *gateway) listenerConditions(l *gatewayListener, waiting finding, generation int64) []metav1.Condition {
-	unprogrammed := waiting
-	if !l.serves() {
-		unprogrammed = finding{string(gatewayv1.ListenerReasonInvalid), cmp.Or(l.refused, l.unresolved).message}
-	}
+func (g *gateway) listenerConditions(l *gatewayListener, unprogrammed finding, generation int64) []metav1.Condition {
 	conflicted := l.conflict.alarm(string(gatewayv1.ListenerConditionConflicted), generation)
 	if l.conflict.healthy() {
 		conflicted.Status, conflicted.Reason = metav1.ConditionFalse, string(gatewayv1.ListenerReasonNoConflicts)

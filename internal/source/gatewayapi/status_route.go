@@ -28,7 +28,12 @@ func (st *statuses) routeStatus(run *memo.Run, object input.Object[gatewayv1.HTT
 		if !st.ownership.Get(run, p.gateway) {
 			continue
 		}
-		conditions := routeConditions(p, st.routes.Get(run, object.Key), object.Value.Generation)
+		lowered := st.routes.Get(run, object.Key)
+		if st.hooks.CanFailInBuilders() {
+			failures := slices.Compact(st.table.RuleFailures(run, proxyOf(p.gateway), object.Key))
+			lowered.Problems, lowered.Sound = slices.Concat(lowered.Problems, failures), lowered.Sound && len(failures) < len(lowered.Rules)
+		}
+		conditions := routeConditions(p, lowered, object.Value.Generation)
 		if conditions[0].Status == metav1.ConditionTrue {
 			accepted = append(accepted, p)
 		}
@@ -45,7 +50,7 @@ func (st *statuses) routeStatus(run *memo.Run, object input.Object[gatewayv1.HTT
 			st.accepted.Emit(run, listenerKey{key.Namespace, key.Name, g.listeners[i].name}, struct{}{})
 		}
 	})
-	return &model.Status{Object: object.Key, Route: &gatewayv1.RouteStatus{Parents: statuses}}
+	return st.statusOf(run, model.Status{Object: object.Key, Route: &gatewayv1.RouteStatus{Parents: statuses}})
 }
 
 // routeConditions returns Accepted first.
@@ -53,8 +58,8 @@ func routeConditions(p parent, lowered hosts.Route, generation int64) []metav1.C
 	var unresolved finding
 	var invalid []string
 	for _, problem := range lowered.Problems {
-		message := problem.Field + ": " + problem.Message
-		if reason, isReference := unresolvedReason(problem.Reason); isReference {
+		message := strings.TrimPrefix(problem.Field+": "+problem.Message, ": ")
+		if reason, isReference := unresolvedReason(problem); isReference {
 			unresolved = cmp.Or(unresolved, finding{string(reason), message})
 		} else if problem.Effect == model.Dropped || problem.Effect == model.AnswersError {
 			invalid = append(invalid, message)
@@ -79,8 +84,10 @@ func routeConditions(p parent, lowered hosts.Route, generation int64) []metav1.C
 	return conditions
 }
 
-func unresolvedReason(reason model.Reason) (_ gatewayv1.RouteConditionReason, isReference bool) {
-	switch reason {
+func unresolvedReason(problem model.Problem) (_ gatewayv1.RouteConditionReason, isReference bool) {
+	switch problem.Reason {
+	case model.HookFailed: // an edit's failure is about no field
+		return gatewayv1.RouteReasonBackendNotFound, problem.Field != ""
 	case model.ServiceNotFound, model.PortNotFound:
 		return gatewayv1.RouteReasonBackendNotFound, true
 	case model.RefNotPermitted:

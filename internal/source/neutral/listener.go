@@ -27,6 +27,8 @@ type gateway struct {
 	// byName has every listener. Those that do not serve are closed.
 	byName  map[string]hosts.Listener
 	serving []hosts.SiteID
+	// servingByHost has the same, so that one host finds its few among thousands.
+	servingByHost map[string][]hosts.SiteID
 }
 
 func (s *Source) addListener(run *memo.Run, object input.Object[model.Listener]) {
@@ -55,12 +57,13 @@ func (s *Source) addListener(run *memo.Run, object input.Object[model.Listener])
 		s.table.AddKeyPair(run, name, pair)
 		c.listener.Secrets = append(c.listener.Secrets, name)
 	}
+	s.table.Describe(run, proxyOf(written.Gateway))
 	s.claims.Emit(run, written.Gateway, c)
 	s.table.Report(run, proxyOf(written.Gateway), problems.Problems)
 }
 
 func (s *Source) settle(run *memo.Run, name string) *gateway {
-	g := &gateway{byName: map[string]hosts.Listener{}}
+	g := &gateway{byName: map[string]hosts.Listener{}, servingByHost: map[string][]hosts.SiteID{}}
 	var claimants []hosts.Listener
 	var sites []hosts.Site
 	for _, c := range s.claims.Values(run, name) {
@@ -79,12 +82,16 @@ func (s *Source) settle(run *memo.Run, name string) *gateway {
 			problems := report.Report{Object: l.Source}
 			problems.Addf(report.At("port"), model.Conflict, model.Dropped, "%s", clashes[i].Explain(sites[i]))
 			s.table.Report(run, proxyOf(name), problems.Problems)
+			if g.layout.Reserve(sites[i]) {
+				s.table.AddListener(run, hosts.Listener{Site: l.Site, Source: l.Source, Closed: true})
+			}
 			continue
 		}
 		s.table.AddListener(run, l)
 		g.byName[l.Source.Name] = l
 		if !l.Closed {
 			g.serving = append(g.serving, l.Site)
+			g.servingByHost[sites[i].Hostname] = append(g.servingByHost[sites[i].Hostname], l.Site)
 		}
 	}
 	return g

@@ -2,6 +2,7 @@ package neutral
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/hosts"
@@ -25,8 +26,14 @@ func (s *Source) attach(run *memo.Run, object input.Object[model.Route]) {
 	hostnames := hosts.Hostnames(written.Hostnames, report.At("hostnames"), &problems)
 	sites := g.sites(written.Listeners, &problems)
 	attachment := hosts.Attachment{Route: object.Key, Lowering: s.routes}
-	for _, site := range sites {
-		attachment.Bindings = g.layout.Bind(attachment.Bindings, site, hostnames)
+	for i, hostname := range hostnames {
+		candidates := sites
+		if len(written.Listeners) == 0 && !strings.HasPrefix(hostname, "*") {
+			candidates = g.covering(hostname)
+		}
+		for _, site := range candidates {
+			attachment.Bindings = g.layout.Bind(attachment.Bindings, site, hostnames[i:i+1])
+		}
 	}
 	if len(attachment.Bindings) == 0 && len(sites) > 0 && len(hostnames) > 0 {
 		problems.Addf(report.At("hostnames"), model.NotAttached, model.Dropped, "none of the route's listeners takes any of its hostnames; change one side")
@@ -48,6 +55,14 @@ func (g *gateway) sites(names []string, problems *report.Report) []hosts.SiteID 
 		} else if !l.Closed && !slices.Contains(sites, l.Site) {
 			sites = append(sites, l.Site)
 		}
+	}
+	return sites
+}
+
+func (g *gateway) covering(hostname string) []hosts.SiteID {
+	var sites []hosts.SiteID
+	for ; hostname != ""; hostname = hosts.Wider(hostname) {
+		sites = append(sites, g.servingByHost[hostname]...)
 	}
 	return sites
 }
@@ -77,6 +92,9 @@ func (s *Source) lowerRoute(run *memo.Run, object input.Object[model.Route]) hos
 // resolve returns a copy of rule without the clusters that cannot be used.
 func (s *Source) resolve(run *memo.Run, rule route.Spec, at *report.Field, problems *report.Report) route.Spec {
 	usable := func(name cluster.Name, at *report.Field, effect model.Effect) bool {
+		if s.hooksAddClusters && name.Direction != cluster.Outbound && name.Direction != cluster.Inbound {
+			return true
+		}
 		refusal := s.services.Check(run, name)
 		if refusal != nil {
 			problems.Addf(at.Child("cluster"), refusal.Reason, effect, "%s", refusal.Message)
@@ -99,7 +117,7 @@ func (s *Source) resolve(run *memo.Run, rule route.Spec, at *report.Field, probl
 	for i := range rule.Backends {
 		b, at := &rule.Backends[i], at.Child("backends").Item(i)
 		if b.Cluster != (cluster.Name{}) && !usable(b.Cluster, at, model.AnswersError) {
-			b.Cluster = cluster.Name{}
+			b.Cluster, b.Filters = cluster.Name{}, nil // or a redirect would answer in place of the 500
 		}
 		if b.Filters != nil {
 			b.Filters = new(withUsableMirrors(*b.Filters, at))

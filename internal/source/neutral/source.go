@@ -16,6 +16,8 @@ type Source struct {
 	services *service.Resolver
 	table    *hosts.Table
 	portMap  map[uint16]uint16
+	// hooksAddClusters has names outside the grammar trusted.
+	hooksAddClusters bool
 
 	// claims and gateways are by gateway name.
 	claims   *memo.Index[string, claim]
@@ -25,7 +27,7 @@ type Source struct {
 
 // New declares the source's units.
 func New(graph *memo.Graph, feed *input.Feed, services *service.Resolver, table *hosts.Table, options model.Options) *Source {
-	s := &Source{services: services, table: table, portMap: options.Listeners.PortMap}
+	s := &Source{services: services, table: table, portMap: options.Listeners.PortMap, hooksAddClusters: options.Hooks.Resources != nil}
 	s.claims = memo.NewIndex[string](graph, func(a, b claim) int { return a.listener.Source.Compare(b.listener.Source) })
 	input.Each(feed, kind.NeutralListener, s.addListener)
 	s.gateways = memo.NewUnit(graph, s.settle)

@@ -19,8 +19,11 @@ import (
 	"github.com/xdskit/xdskit/model"
 )
 
-// Watch declares the units that report.
-func Watch(feed *input.Feed, table *hosts.Table) {
+// Watch declares the units that report. Kinds that hooks read are left to them.
+func Watch(feed *input.Feed, table *hosts.Table, hooksRead func(schema.GroupKind) bool) {
+	isForeign := func(key model.Key, _ model.Located) bool {
+		return !kind.IsRead(key.GroupKind()) && !hooksRead(key.GroupKind())
+	}
 	input.EachWhere(feed, hasUnclaimedUnread, func(run *memo.Run, key model.Key, object model.Located) {
 		problems := report.Report{Object: key, Unread: object.Origin.Unread}
 		problems.TakeUnread(nil, model.Ignored)
@@ -42,8 +45,6 @@ func hasUnclaimedUnread(key model.Key, object model.Located) bool {
 	return !slices.Contains([]schema.GroupKind{kind.Gateway, kind.HTTPRoute, kind.ReferenceGrant}, key.GroupKind())
 }
 
-func isForeign(key model.Key, _ model.Located) bool { return !kind.IsRead(key.GroupKind()) }
-
 func reportKind(run *memo.Run, table *hosts.Table, key model.Key, object model.Object) {
 	problems := report.Report{Object: key}
 	if key.GroupKind() == (schema.GroupKind{Kind: "Endpoints"}) {
@@ -53,14 +54,20 @@ func reportKind(run *memo.Run, table *hosts.Table, key model.Key, object model.O
 		}
 		return
 	}
-	targets := slices.DeleteFunc(policy.Targets(key, object), func(target model.Key) bool {
+	if at := slices.IndexFunc(kind.Kubernetes(), func(read schema.GroupKind) bool { return read.Kind == key.Kind }); at >= 0 && key.Group == "" {
+		problems.Addf(report.At("apiVersion"), model.InvalidValue, model.Ignored, "must start with %s/", kind.Kubernetes()[at].Group)
+		table.ReportToAll(run, problems.Problems)
+		return
+	}
+	targets := slices.DeleteFunc(policy.Targets(key, object), func(target policy.Target) bool {
 		return target.Group != gatewayv1.GroupName && target.GroupKind() != kind.Service
 	})
-	if !shapesTraffic(key) && len(targets) == 0 {
+	// The routes to a BackendTLSPolicy's targets have the problem.
+	if !shapesTraffic(key) && len(targets) == 0 || key.GroupKind() == kind.BackendTLSPolicy && len(targets) > 0 {
 		return
 	}
 	problems.Addf(nil, model.Unsupported, model.Ignored, "the kind %s is not supported, so this object has no effect", key.GroupKind())
-	if len(targets) == 0 || slices.ContainsFunc(targets, func(target model.Key) bool { return target.GroupKind() != kind.Gateway }) {
+	if len(targets) == 0 || slices.ContainsFunc(targets, func(target policy.Target) bool { return target.GroupKind() != kind.Gateway || target.Name == "" }) {
 		table.ReportToAll(run, problems.Problems)
 		return
 	}

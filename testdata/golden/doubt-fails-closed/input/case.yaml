@@ -58,3 +58,42 @@ spec:
   parentRefs: [{name: edge}]
   rules:
   - backendRefs: [{name: web, port: 80, filters: [{type: RequestHeaderModifier, requestHeaderModifier: {remove: [Host]}}]}]
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata: {name: unknown-in-spec}
+spec:
+  parentRefs: [{name: edge}]
+  futureField: 1
+  rules: [{matches: [{path: {value: /unknown-in-spec}}], backendRefs: [{name: web, port: 80}]}]
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata: {name: mistyped-filters}
+spec:
+  parentRefs: [{name: edge}]
+  hostnames: [admin.test]
+  rules: [{filter: [{type: ExternalAuth}], backendRefs: [{name: web, port: 80}]}]
+---
+apiVersion: gateway.networking.k8s.io/v1alpha2
+kind: BackendTLSPolicy
+metadata: {name: old-form}
+spec:
+  targetRef: {group: "", kind: Service, name: old}
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata: {name: old-policy}
+spec:
+  parentRefs: [{name: edge}]
+  rules: [{matches: [{path: {value: /old-policy}}], backendRefs: [{name: old, port: 80}]}]
+---
+apiVersion: gateway.example.com/v1
+kind: SecurityPolicy
+metadata: {name: by-labels}
+spec:
+  targetSelectors: [{kind: HTTPRoute, matchLabels: {guarded: "true"}}]
+---
+apiVersion: v1
+kind: EndpointSlice
+metadata: {name: wrong-group}

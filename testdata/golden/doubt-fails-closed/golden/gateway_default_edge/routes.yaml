@@ -20,7 +20,27 @@
             path_separated_prefix: /resolved-but-needs-tls
           direct_response:
             status: 500
+        - name: HTTPRoute/default/unknown-in-spec/rule/0
+          match:
+            path_separated_prefix: /unknown-in-spec
+          direct_response:
+            status: 500
+        - name: HTTPRoute/default/old-policy/rule/0
+          match:
+            path_separated_prefix: /old-policy
+          direct_response:
+            status: 500
         - name: HTTPRoute/default/only-backend-has-a-bad-filter/rule/0
+          match:
+            prefix: /
+          direct_response:
+            status: 500
+    - name: admin.test
+      domains:
+        - admin.test
+        - admin.test.
+      routes:
+        - name: HTTPRoute/default/mistyped-filters/rule/0
           match:
             prefix: /
           direct_response:

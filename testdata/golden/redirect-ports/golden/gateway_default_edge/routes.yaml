@@ -16,6 +16,11 @@
                 string_match:
                   safe_regex:
                     regex: .*:[0-9]+
+              - name: :authority
+                string_match:
+                  safe_regex:
+                    regex: .*:80
+                invert_match: true
           redirect:
             scheme_redirect: https
             port_redirect: 443

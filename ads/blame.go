@@ -1,0 +1,112 @@
+package ads
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	routev3 "github.com/envoyproxy/go-control-plane/envoy/config/route/v3"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/xdskit/xdskit/cache"
+	"github.com/xdskit/xdskit/cluster"
+	"github.com/xdskit/xdskit/internal/kind"
+	"github.com/xdskit/xdskit/internal/wire"
+	"github.com/xdskit/xdskit/model"
+)
+
+// blame returns the objects behind what differs in some resources between two
+// versions, the first of which may be nil. Names tell: each holds its source's identity.
+func blame(proxy model.Proxy, refused []*wire.Resource, accepted, sent *cache.Version) []model.Key {
+	var suspects []model.Key
+	for _, resource := range refused {
+		switch name := resource.Name(); resource.TypeURL() {
+		case wire.ClusterType, wire.EndpointType:
+			suspects = append(suspects, servicesOf(name)...)
+		case wire.SecretType:
+			suspects = append(suspects, secretOf(name))
+		case wire.ListenerType:
+			suspects = append(suspects, listenersOf(proxy, name, sent.Set())...)
+		case wire.RouteType:
+			suspects = append(suspects, changedRoutes(tableOf(accepted, wire.RouteType).Get(name), resource)...)
+		}
+	}
+	// A kind that xdskit does not read reaches any resource through hooks, and leaves no name.
+	if accepted != nil {
+		for key := range sent.Set().Changes(accepted.Set()) {
+			if !kind.IsRead(key.GroupKind()) {
+				suspects = append(suspects, key)
+			}
+		}
+	}
+	suspects = slices.DeleteFunc(suspects, func(key model.Key) bool {
+		_, exists := sent.Set().Get(key)
+		return !exists
+	})
+	slices.SortFunc(suspects, model.Key.Compare)
+	return slices.Compact(suspects)
+}
+
+func servicesOf(clusterName string) []model.Key {
+	host := cluster.Named(clusterName).Host
+	keys := []model.Key{model.NewKey(kind.NeutralService, "", host)}
+	if labels := strings.Split(host, "."); len(labels) > 2 && labels[2] == "svc" {
+		keys = append(keys, model.NewKey(kind.Service, labels[1], labels[0]))
+	}
+	return keys
+}
+
+func secretOf(name string) model.Key {
+	if parts := strings.Split(name, "/"); len(parts) > 2 {
+		return model.NewKey(kind.NeutralListener, parts[1], parts[2])
+	}
+	namespace, name, _ := strings.Cut(name, "/")
+	return model.NewKey(kind.Secret, namespace, name)
+}
+
+func listenersOf(proxy model.Proxy, name string, set model.Set) []model.Key {
+	if proxy.Namespace != "" {
+		return []model.Key{model.NewKey(kind.Gateway, proxy.Namespace, proxy.Name)}
+	}
+	var keys []model.Key
+	for key, located := range set.All() {
+		if l, ok := located.Object.(*model.Listener); ok && l.Gateway == proxy.Name && name == "tcp/"+strconv.Itoa(int(l.Port)) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+// changedRoutes returns the sources of the routes that are new or different.
+func changedRoutes(before, after *wire.Resource) []model.Key {
+	known := nameSet{}
+	for _, route := range routesIn(before) {
+		known.add(string(wire.Pack(route).Value))
+	}
+	var keys []model.Key
+	for _, route := range routesIn(after) {
+		source, _, _ := strings.Cut(route.Name, "/rule/")
+		parts := strings.SplitN(source, "/", 3)
+		if len(parts) < 3 || known.has(string(wire.Pack(route).Value)) {
+			continue
+		}
+		groupKind := kind.HTTPRoute
+		if parts[0] == kind.NeutralRoute.Kind {
+			groupKind = kind.NeutralRoute
+		}
+		keys = append(keys, model.NewKey(groupKind, parts[1], parts[2]))
+	}
+	return keys
+}
+
+func routesIn(resource *wire.Resource) []*routev3.Route {
+	var table routev3.RouteConfiguration
+	if resource == nil || proto.Unmarshal([]byte(resource.Encoded()), &table) != nil {
+		return nil
+	}
+	var routes []*routev3.Route
+	for _, host := range table.VirtualHosts {
+		routes = append(routes, host.Routes...)
+	}
+	return routes
+}

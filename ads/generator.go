@@ -1,0 +1,61 @@
+package ads
+
+import (
+	endpointv3 "github.com/envoyproxy/go-control-plane/envoy/config/endpoint/v3"
+	routev3 "github.com/envoyproxy/go-control-plane/envoy/config/route/v3"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/xdskit/xdskit/cache"
+	"github.com/xdskit/xdskit/internal/engine"
+	"github.com/xdskit/xdskit/internal/wire"
+)
+
+const extensionType = "type.googleapis.com/envoy.config.core.v3.TypedExtensionConfig"
+
+// A generator says how the resources of one type are drawn from a result and sent.
+type generator struct {
+	typeURL string
+	// complete types list every resource in a state-of-the-world response, where
+	// absence deletes.
+	complete bool
+	// lingers marks a type whose resources Envoy keeps until their parent goes. Taking
+	// one away earlier would fail the requests of a parent that is still draining.
+	lingers bool
+	// empty, if set, answers for a name that is unknown, so that its parent can warm.
+	empty func(name string) proto.Message
+}
+
+// generatorFor also serves the types that hooks add to a result.
+func generatorFor(typeURL string) generator {
+	g := generator{typeURL: typeURL}
+	switch typeURL {
+	case wire.ClusterType, wire.ListenerType:
+		g.complete = true
+	case wire.EndpointType:
+		g.lingers = true
+		g.empty = func(name string) proto.Message { return &endpointv3.ClusterLoadAssignment{ClusterName: name} }
+	case wire.RouteType:
+		g.lingers = true
+		g.empty = func(name string) proto.Message { return &routev3.RouteConfiguration{Name: name} }
+	case wire.SecretType, extensionType:
+		g.lingers = true
+	}
+	return g
+}
+
+// table returns a version's resources of the type. A nil version has none.
+func (g generator) table(version *cache.Version) *engine.Table { return tableOf(version, g.typeURL) }
+
+func tableOf(version *cache.Version, typeURL string) *engine.Table {
+	if version == nil {
+		return (*engine.Output)(nil).Table(typeURL)
+	}
+	return (*engine.Output)(version.Result()).Table(typeURL)
+}
+
+// encode makes a resource that no result has.
+func encode(typeURL, name string, message proto.Message) *wire.Resource {
+	var queue wire.Queue
+	defer queue.Wait()
+	return queue.Resource(typeURL, name, func(encoder *wire.Encoder) wire.Part { return encoder.Message(message, nil) })
+}

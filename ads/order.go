@@ -1,0 +1,120 @@
+package ads
+
+import (
+	"time"
+
+	"github.com/xdskit/xdskit/cache"
+)
+
+// step sends all that is safe now. It is the whole order of a change.
+func (st *stream) step(now time.Time) error {
+	st.noteProgress()
+
+	// Routes that waited for clusters go before any newer clusters, or steady change
+	// would starve them.
+	if err := st.sendRoutes(now); err != nil {
+		return err
+	}
+	if err := st.sendClusters(now); err != nil {
+		return err
+	}
+	// These never wait for clusters: Envoy acknowledges a cluster only once it has
+	// its endpoints and secrets.
+	if err := st.sendDependencies(st.endpoints, now); err != nil {
+		return err
+	}
+	if err := st.sendDependencies(st.secrets, now); err != nil {
+		return err
+	}
+	// A version with no new cluster has nothing to wait for.
+	if err := st.sendRoutes(now); err != nil {
+		return err
+	}
+
+	st.noteProgress()
+	st.scheduleRemovals(now)
+	return nil
+}
+
+// isBusy reports whether a type's last response is still awaited. One at a time is
+// what folds a burst of changes into few responses, and keeps a slow proxy's queue short.
+func (st *stream) isBusy(s *subscription, now time.Time) bool {
+	return s.nonce != "" && st.waitUntil(now, s.sentAt.Add(st.server.config.AckTimeout))
+}
+
+func (st *stream) sendClusters(now time.Time) error {
+	clusters := st.clusters
+	if st.isBusy(clusters, now) {
+		return nil
+	}
+	clusters.advance(st.latest, true)
+	if !st.recallClusters(now) {
+		return nil
+	}
+	clusters.resume(true, false)
+	st.removeExpiredClusters(now)
+	changed, err := st.flush(clusters, now)
+	// A changed cluster warms until its endpoints arrive again, and Envoy does not ask.
+	for _, name := range changed {
+		if st.endpoints.names.has(name) && clusters.find(name) != nil {
+			st.endpoints.unsent.add(name)
+		}
+	}
+	return err
+}
+
+// sendDependencies serves endpoints or secrets from the newest version. Their parents
+// may be older, and then ask for one that only their own version has.
+func (st *stream) sendDependencies(s *subscription, now time.Time) error {
+	if st.isBusy(s, now) {
+		return nil
+	}
+	s.advance(st.latest, true)
+	for name := range s.unsent {
+		for _, older := range [...]*cache.Version{st.clusters.base, st.listeners.base, st.clusters.leftovers[name].version()} {
+			if resource := s.table(older).Get(name); resource != nil && s.find(name) == nil {
+				s.leftovers[name] = &leftover{from: older, resource: resource, goneAt: st.latest.Revision()}
+			}
+		}
+	}
+	s.resume(true, s == st.endpoints && st.warming)
+	_, err := st.flush(s, now)
+	return err
+}
+
+func (l *leftover) version() *cache.Version {
+	if l == nil {
+		return nil
+	}
+	return l.from
+}
+
+// sendRoutes sends listeners, routes and every other type that can name a cluster.
+// None of them waits in Envoy for a cluster: an unknown one answers 503.
+func (st *stream) sendRoutes(now time.Time) error {
+	if st.clustersAreIn(now) {
+		st.routable = st.clusters.base
+	}
+	for _, s := range st.subscriptions {
+		if st.routable == nil || s == st.clusters || s == st.endpoints || s == st.secrets || st.isBusy(s, now) {
+			continue
+		}
+		s.advance(st.routable, s.lingers)
+		s.resume(s.lingers, false)
+		if _, err := st.flush(s, now); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// clustersAreIn reports whether the proxy has answered for the clusters of their base.
+// A rejection counts, and so does a long silence: one bad cluster must not freeze
+// everybody's routes.
+func (st *stream) clustersAreIn(now time.Time) bool {
+	clusters := st.clusters
+	if !clusters.opened { // a proxy that reconnects asks for them late if one is warming
+		return !st.resumed && !st.warming || !st.waitUntil(now, st.startedAt.Add(st.server.config.AckTimeout))
+	}
+	return clusters.resumed == nil && !clusters.owed && len(clusters.unsent) == 0 && !st.isBusy(clusters, now)
+}

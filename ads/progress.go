@@ -1,0 +1,52 @@
+package ads
+
+import "github.com/xdskit/xdskit/internal/wire"
+
+// noteProgress records the versions that the proxy has accepted whole.
+func (st *stream) noteProgress() {
+	rejecting := false
+	for _, s := range st.subscriptions {
+		rejecting = rejecting || len(s.rejected) > 0
+		if s.acked != s.base && s.settled() && st.hasAskedForAll(s) {
+			s.acked = s.base
+		}
+	}
+	st.rejecting.Store(rejecting)
+
+	oldest := st.listeners.acked
+	for _, s := range st.subscriptions {
+		if s.acked == nil || oldest == nil {
+			return
+		}
+		if s.acked.Revision() < oldest.Revision() {
+			oldest = s.acked
+		}
+	}
+	if previous := st.applied.Load(); previous == nil || previous.Revision() < oldest.Revision() {
+		st.applied.Store(oldest)
+		if applied := st.server.config.Callbacks.Applied; applied != nil {
+			applied(st.client, oldest)
+		}
+	}
+}
+
+func (s *subscription) settled() bool {
+	return s.nonce == "" && s.resumed == nil && !s.owed && len(s.unsent)+len(s.rejected) == 0
+}
+
+// hasAskedForAll reports whether a proxy has subscribed to all of a type that it will.
+// Envoy acknowledges a listener before it asks for that listener's routes and secrets.
+func (st *stream) hasAskedForAll(s *subscription) bool {
+	switch {
+	case s.complete:
+		return s.opened
+	case !s.lingers || st.listeners.opened && !st.listeners.all: // such a client picks what it needs
+		return true
+	}
+	for name, resource := range s.table(s.base).Changes(s.table(s.acked)) {
+		if resource != nil && wire.IsReservedName(name) && !s.wants(name) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,111 @@
+package ads
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/xdskit/xdskit/internal/wire"
+)
+
+const (
+	maxMessageLength = 1024
+	// maxLogged is how many resources or objects a log line lists.
+	maxLogged = 20
+)
+
+// answered applies the ACK or NACK in a request. What was refused is sent again only
+// when it changes.
+func (st *stream) answered(s *subscription, r request) {
+	// Envoy repeats its last nonce when it only changes its names. An older one than
+	// that awaited answers a response that was overtaken after a long silence.
+	if s.nonce == "" || r.nonce == "" || r.nonce != s.nonce && (r.rejection == nil || !s.delta) {
+		return
+	}
+	answered := s.unacked
+	if r.nonce == s.nonce {
+		s.nonce, s.unacked = "", nameSet{}
+	}
+	if s.complete && !s.delta { // the response held every resource
+		maps.Copy(answered, s.rejected)
+	}
+	maps.DeleteFunc(s.rejected, func(name string, _ struct{}) bool { return answered.has(name) })
+	if r.rejection == nil {
+		return
+	}
+
+	names := slices.Sorted(maps.Keys(answered))
+	suspects := namedIn(*r.rejection, names)
+	if s.complete { // Envoy applies all but those that it names
+		names = suspects
+	} else if len(names) > 1 { // Envoy stops at the first bad one, so each gets one try alone
+		s.retries = append(s.retries, names...)
+	}
+	for _, name := range names {
+		s.rejected.add(name)
+		delete(s.unacked, name)
+	}
+	if !s.retrying {
+		st.report(s, suspects, *r.rejection)
+	}
+}
+
+// namedIn returns the names that a message mentions, or all if it mentions none.
+func namedIn(message string, names []string) []string {
+	words := nameSet{}
+	for word := range strings.FieldsFuncSeq(message, func(r rune) bool { return strings.ContainsRune(" \t\n,'\"", r) }) {
+		words.add(strings.TrimSuffix(word, ":"))
+	}
+	if named := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !words.has(name) }); len(named) > 0 {
+		return named
+	}
+	return names
+}
+
+func (st *stream) report(s *subscription, names []string, message string) {
+	var refused []*wire.Resource
+	for _, name := range names {
+		if resource := s.find(name); resource != nil {
+			refused = append(refused, resource)
+		}
+	}
+	message, _, _ = strings.Cut(message, "-----BEGIN")
+	rejection := Rejection{TypeURL: s.typeURL, Resources: names, Message: clip(message)}
+	if !st.server.isNews(st, s.typeURL, contentVersion(refused)) {
+		return
+	}
+	rejection.Objects = blame(st.client.Proxy, refused, s.acked, s.base)
+	st.log.Error("proxy rejected its configuration", "type", s.typeURL,
+		"resources", abridge(names), "objects", abridge(rejection.Objects), "message", rejection.Message)
+	if rejected := st.server.config.Callbacks.Rejected; rejected != nil {
+		rejected(st.client, rejection)
+	}
+}
+
+// isNews reports whether a class's last rejection of a type was of other content.
+func (s *Server) isNews(st *stream, typeURL, content string) bool {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	reported := s.classes[st.client.Proxy].reported
+	if reported[typeURL] == content {
+		return false
+	}
+	reported[typeURL] = content
+	return true
+}
+
+// clip bounds text that a client chose.
+func clip(text string) string {
+	if len(text) <= maxMessageLength {
+		return text
+	}
+	return strings.ToValidUTF8(text[:maxMessageLength], "") + "…"
+}
+
+func abridge[T any](items []T) string {
+	if len(items) <= maxLogged {
+		return fmt.Sprint(items)
+	}
+	return fmt.Sprintf("%v and %d more", items[:maxLogged], len(items)-maxLogged)
+}

@@ -1,0 +1,64 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/xdskit/xdskit/bootstrap"
+	"github.com/xdskit/xdskit/internal/render"
+)
+
+type bootstrapCommand struct {
+	proxy   proxyFlags
+	options bootstrap.DynamicOptions
+	tls     bootstrap.ClientTLS
+}
+
+func newBootstrapCommand() *cobra.Command {
+	c := &bootstrapCommand{}
+	cmd := &cobra.Command{
+		Use:     "bootstrap --gateway NS/NAME --server ADDR",
+		Short:   "Print the configuration that points an Envoy at a server",
+		Example: "  xdskit bootstrap --gateway default/edge --server " + defaultListen + " > envoy.json",
+		Args:    cobra.NoArgs,
+		RunE:    c.run,
+	}
+	c.proxy.register(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&c.options.Server, "server", "", "the server's `HOST:PORT`")
+	flags.BoolVar(&c.options.StateOfTheWorld, "sotw", false, "use the state-of-the-world protocol in place of delta")
+	flags.StringVar(&c.options.NodeID, "node-id", "", "the `NAME` of this Envoy in the server's logs")
+	flags.StringVar(&c.tls.CAFile, "server-ca", "", "use TLS, and trust the authorities in this PEM `FILE`")
+	flags.StringVar(&c.tls.ServerName, "server-name", "", "the `NAME` in the server's certificate, if it is not its host")
+	flags.StringVar(&c.tls.CertFile, "tls-cert", "", "the PEM `FILE` of this Envoy's certificate")
+	flags.StringVar(&c.tls.KeyFile, "tls-key", "", "the PEM `FILE` of its key")
+	registerAdmin(cmd, &c.options.Admin)
+	return cmd
+}
+
+func (c *bootstrapCommand) run(cmd *cobra.Command, _ []string) error {
+	proxy, named := c.proxy.named("default")
+	switch {
+	case !named:
+		return errors.New("name the proxy with --gateway NS/NAME")
+	case c.options.Server == "":
+		return errors.New("name the server with --server HOST:PORT")
+	case c.tls != bootstrap.ClientTLS{}:
+		c.options.TLS = &c.tls
+	}
+	built, err := bootstrap.Dynamic(proxy, c.options)
+	if err != nil {
+		return err
+	}
+	encoded, err := render.Message(built)
+	if err != nil {
+		return err
+	}
+	text, err := render.JSON(encoded)
+	if err != nil {
+		return err
+	}
+	_, err = cmd.OutOrStdout().Write(text)
+	return err
+}

@@ -1,0 +1,109 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+
+	routev3 "github.com/envoyproxy/go-control-plane/envoy/config/route/v3"
+
+	"github.com/xdskit/xdskit/cluster"
+	"github.com/xdskit/xdskit/internal/hook"
+	"github.com/xdskit/xdskit/internal/hosts"
+	"github.com/xdskit/xdskit/internal/memo"
+	"github.com/xdskit/xdskit/internal/wire"
+	"github.com/xdskit/xdskit/model"
+	"github.com/xdskit/xdskit/route"
+)
+
+// checkFilters returns a problem if a rule configures a filter that is not in the
+// chain. Envoy would skip it, and it may be a guard.
+func (e *Engine) checkFilters(source model.Key, rule *route.Spec) *model.Problem {
+	configs := rule.Filters.Configs
+	for _, b := range rule.Backends {
+		if b.Filters != nil {
+			configs = slices.Concat(configs, b.Filters.Configs)
+		}
+	}
+	for _, config := range configs {
+		if !e.hasHTTPFilter(config.Filter()) {
+			return &model.Problem{Object: source, Reason: model.HookFailed, Effect: model.AnswersError,
+				Message: fmt.Sprintf("route %s configures the HTTP filter %q; add that to Hooks.HTTPFilters", rule.Name, config.Filter())}
+		}
+	}
+	return nil
+}
+
+func (e *Engine) hasHTTPFilter(name string) bool {
+	return slices.ContainsFunc(e.hooks.HTTPFilters, func(f model.HTTPFilter) bool { return f.Name == name })
+}
+
+// editRoutes returns a rule's routes as the hook leaves them, and the clusters they name.
+func (e *Engine) editRoutes(run *memo.Run, call hook.Call, rule *route.Spec, site route.Site) ([]*routev3.Route, []cluster.Name, *model.Problem) {
+	routes := route.Build(*rule, site)
+	var clusters []cluster.Name
+	guard := func(before, after *routev3.Route) error {
+		if before.Name != after.Name {
+			return errRenamed
+		}
+		for filter := range after.TypedPerFilterConfig {
+			// EditConnectionManager may have added it.
+			if !e.hasHTTPFilter(filter) && e.hooks.EditConnectionManager == nil {
+				return errors.New("it configures an HTTP filter that is not in Hooks.HTTPFilters")
+			}
+		}
+		for _, name := range clustersOf(after.GetRoute()) {
+			if refusal := e.services.Check(run, name); refusal != nil {
+				return errors.New(refusal.Message)
+			}
+			clusters = append(clusters, name)
+		}
+		return nil
+	}
+	for i, built := range routes {
+		var failure *model.Problem
+		ed := edit[*routev3.Route]{call, "EditRoute", e.hooks.EditRoute, "route " + built.Name, model.AnswersError, guard}
+		if routes[i], failure = ed.apply(e, run, built); failure != nil {
+			return route.Build(hosts.Closed(*rule), site), nil, failure
+		}
+	}
+	return routes, clusters, nil
+}
+
+// clustersOf returns those of a route that are in the grammar. Others are not ours to build.
+func clustersOf(action *routev3.RouteAction) []cluster.Name {
+	written := []string{action.GetCluster()}
+	for _, weighted := range action.GetWeightedClusters().GetClusters() {
+		written = append(written, weighted.GetName())
+	}
+	for _, mirror := range action.GetRequestMirrorPolicies() {
+		written = append(written, mirror.GetCluster())
+	}
+	var names []cluster.Name
+	for _, text := range written {
+		if name, err := cluster.ParseName(text); err == nil {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// encodeEditedHost gives a host whose hook fails one route, which answers 500.
+func (e *Engine) encodeEditedHost(run *memo.Run, key hostKey) *wire.Part {
+	host := virtualHostHead(key.hostname)
+	member, _ := e.table.Listener(run, key.site)
+	guard := func(before, after *routev3.VirtualHost) error {
+		if before.Name != after.Name || !slices.Equal(before.Domains, after.Domains) || len(after.Routes) > 0 || after.Matcher != nil {
+			return errors.New("it may not change the name or the domains, or add routes")
+		}
+		return nil
+	}
+	call := callFor(key.site.Value().Proxy, member)
+	ed := edit[*routev3.VirtualHost]{call, "EditVirtualHost", e.hooks.EditVirtualHost, "host " + key.hostname, model.AnswersError, guard}
+	if edited, failure := ed.apply(e, run, host); failure == nil {
+		return e.encodeField(wire.VirtualHostsField, edited, e.routesOf(run, key))
+	}
+	host.Routes = route.Build(route.Spec{Name: "hook-failed", Response: &route.Response{Status: http.StatusInternalServerError}}, route.Site{})
+	return e.encodeField(wire.VirtualHostsField, host, nil)
+}

@@ -1,0 +1,187 @@
+package model
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	clusterv3 "github.com/envoyproxy/go-control-plane/envoy/config/cluster/v3"
+	listenerv3 "github.com/envoyproxy/go-control-plane/envoy/config/listener/v3"
+	routev3 "github.com/envoyproxy/go-control-plane/envoy/config/route/v3"
+	hcmv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/network/http_connection_manager/v3"
+	"google.golang.org/protobuf/proto"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/xdskit/xdskit/cluster"
+	"github.com/xdskit/xdskit/internal/check"
+	"github.com/xdskit/xdskit/internal/kind"
+	"github.com/xdskit/xdskit/listener"
+	"github.com/xdskit/xdskit/route"
+)
+
+// Hooks extend a translation. Any may be nil.
+//
+// A hook must be a pure function of its arguments and of what it reads through its
+// [Context]. It is then called again only when one of those changes. It must not
+// modify what it reads, keep its context, or call the cache that runs it. One
+// translation or cache calls one hook at a time.
+//
+// What a hook gives is validated. If that fails, or the hook returns an error or
+// panics, there is a problem with the reason [HookFailed], and what the hook was for
+// is closed. Nothing else is affected.
+type Hooks struct {
+	// Kinds are the embedder's own kinds of object.
+	Kinds []Kind
+	// HTTPFilters are in every filter chain, by position and then in this order.
+	HTTPFilters []HTTPFilter
+	// Resources adds to a proxy's output. On failure it adds nothing.
+	Resources func(Context) ([]Resource, error)
+
+	// The edits change a built message in place, and may not rename it.
+
+	// EditRoute is called for each Envoy route of a rule. It may name the cluster of
+	// any service. On failure the rule answers 500.
+	EditRoute func(Context, *routev3.Route) error
+	// EditVirtualHost sees a host without its routes, and may not add any or change
+	// its domains. On failure the host answers 500.
+	EditVirtualHost func(Context, *routev3.VirtualHost) error
+	// EditCluster leaves, on failure, a cluster with no endpoints, which answers 503.
+	EditCluster func(Context, *clusterv3.Cluster) error
+	// EditConnectionManager may not change where routes come from. On failure the
+	// filter chain closes its connections.
+	EditConnectionManager func(Context, *hcmv3.HttpConnectionManager) error
+	// EditListener sees a listener without its filter chains, and may not add any. On
+	// failure the port is not opened.
+	EditListener func(Context, *listenerv3.Listener) error
+}
+
+// Kind declares a kind of object, and the ways in which it is used. One with no
+// function is only read by other hooks, as a policy is.
+//
+// All proxies share what these functions give, so their context has the zero proxy.
+// A reference to another namespace reaches them only if a ReferenceGrant allows it.
+type Kind struct {
+	schema.GroupKind
+	// Lower turns an object into objects of the kinds that xdskit reads. They act as
+	// if they were in the set, unless it has their keys; they get no status, and their
+	// problems are the object's. Lower reads only the set's own objects.
+	Lower func(ctx Context, object Object) ([]Object, error)
+	// Filter resolves an ExtensionRef filter. On failure the rule answers 500.
+	Filter func(ctx Context, ref Key) (route.Filters, error)
+	// Backend resolves a backendRef, whose port may be zero. The cluster is that of a
+	// service, of the bootstrap, or one that Resources adds. On failure the backend's
+	// share answers 500.
+	Backend func(ctx Context, ref Key, port uint16) (cluster.Name, error)
+	// Certificate resolves a listener's certificateRef. On failure the listener does
+	// not serve.
+	Certificate func(ctx Context, ref Key) (listener.KeyPair, error)
+}
+
+// HTTPFilter adds a filter to the chain. The list is fixed by the options, since a
+// chain that changes drains its connections: to vary by route, give routes a
+// [route.FilterConfig] of the same name.
+type HTTPFilter struct {
+	Name     string
+	Position FilterPosition
+	// Disabled has the filter run only on the routes that configure it.
+	Disabled bool
+	// Config returns the filter's configuration. On failure the filter chain closes its
+	// connections.
+	Config func(Context) (proto.Message, error)
+}
+
+// FilterPosition is a place in the chain of HTTP filters, which ends in the router.
+type FilterPosition string
+
+const (
+	// Authenticate comes first, since all else may depend on who the client is.
+	Authenticate FilterPosition = "authenticate"
+	// Authorize refuses requests before they use up a limit.
+	Authorize FilterPosition = "authorize"
+	// Limit refuses requests before any work is spent on them.
+	Limit FilterPosition = "limit"
+	// Transform comes last, so that the guards see a request as it was sent.
+	Transform FilterPosition = "transform"
+)
+
+// Resource is an xDS resource of any type. Its name may hold neither "/" nor "|",
+// which mark xdskit's own, and must be the one in the message.
+type Resource struct {
+	Name    string
+	Message proto.Message
+}
+
+// Reader looks up objects, and records that it did, misses included. Objects come as
+// [Set.Get] gives them, without their origin.
+type Reader interface {
+	// Get returns the object with a key, or nil.
+	Get(key Key) Object
+	// List returns every object of a kind in [Hooks.Kinds], oldest first and then by key.
+	List(kind schema.GroupKind) []Object
+	// Policies returns, in the same order, those whose targetRef or targetRefs name an
+	// object of their own namespace, or of none.
+	Policies(kind schema.GroupKind, target Key) []Object
+}
+
+// Context is all that a hook may depend on. It is valid until the hook returns, on the
+// goroutine that called it.
+type Context interface {
+	Reader
+	// Proxy returns the class that the output is for.
+	Proxy() Proxy
+	// Sources returns the objects that the hook is called for: the route of a rule, the
+	// service of a cluster, the Gateway or neutral listeners of all else that is built.
+	Sources() []Key
+	// Report adds a problem without failing. Its object defaults to the first source,
+	// its reason to InvalidValue, and its effect to Ignored.
+	Report(Problem)
+}
+
+// As returns an object as a struct with the same JSON, whether it was added as that
+// struct or read from a manifest. The result must not be modified.
+func As[T any](object Object) (*T, error) {
+	if typed, ok := any(object).(*T); ok {
+		return typed, nil
+	}
+	if object == nil {
+		return nil, ErrNotFound
+	}
+	encoded, err := json.Marshal(object)
+	if err != nil {
+		return nil, err
+	}
+	typed := new(T)
+	if err := json.Unmarshal(encoded, typed); err != nil {
+		return nil, fmt.Errorf("%s cannot be read: %w", object.GetName(), err)
+	}
+	return typed, nil
+}
+
+// ErrNotFound is what [As] returns for a nil object.
+var ErrNotFound = errors.New("the object is not found")
+
+func (h Hooks) validate() error {
+	var faults check.Faults
+	for i, k := range h.Kinds {
+		field := check.Item("kinds", i)
+		faults.Add(field+".kind", check.Name(k.Kind))
+		faults.Require(!kind.IsRead(k.GroupKind), field, "is a kind that xdskit reads itself")
+		faults.Require(!slices.ContainsFunc(h.Kinds[:i], func(earlier Kind) bool { return earlier.GroupKind == k.GroupKind }), field, "is declared twice")
+	}
+	for i, f := range h.HTTPFilters {
+		field := check.Item("httpFilters", i)
+		faults.Add(field+".name", check.Name(f.Name))
+		faults.Require(!slices.ContainsFunc(h.HTTPFilters[:i], func(earlier HTTPFilter) bool { return earlier.Name == f.Name }), field+".name", "is that of an earlier filter")
+		faults.Require(f.Position.rank() >= 0, field+".position", "must be Authenticate, Authorize, Limit or Transform")
+		faults.Require(f.Config != nil, field+".config", "must be set")
+	}
+	return faults.Err()
+}
+
+func (p FilterPosition) rank() int {
+	return slices.Index([]FilterPosition{Authenticate, Authorize, Limit, Transform}, p)
+}
+
+// Compare orders positions as a request meets them.
+func (p FilterPosition) Compare(other FilterPosition) int { return p.rank() - other.rank() }

@@ -1,0 +1,56 @@
+package route
+
+import (
+	"fmt"
+
+	routev3 "github.com/envoyproxy/go-control-plane/envoy/config/route/v3"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/anypb"
+
+	"github.com/xdskit/xdskit/internal/check"
+	"github.com/xdskit/xdskit/internal/wire"
+)
+
+// FilterConfig turns on one of the chain's HTTP filters for a route, with settings for
+// that route. It is immutable.
+type FilterConfig struct {
+	filter string
+	// typeURL is empty to use the chain's settings.
+	typeURL, encoded string
+}
+
+// NewFilterConfig returns the configuration of the filter with the given name. Settings
+// are the filter's per-route message, or nil to use those in the chain.
+func NewFilterConfig(filter string, settings proto.Message) (FilterConfig, error) {
+	if err := check.Name(filter); err != nil {
+		return FilterConfig{}, fmt.Errorf("the filter's name %w", err)
+	}
+	if settings == nil {
+		return FilterConfig{filter: filter}, nil
+	}
+	if err := wire.Validate(settings); err != nil {
+		return FilterConfig{}, fmt.Errorf("the settings of filter %s: %w", filter, err)
+	}
+	settings = proto.Clone(settings)
+	wire.Repack(settings)
+	packed := wire.Pack(settings)
+	return FilterConfig{filter, packed.TypeUrl, string(packed.Value)}, nil
+}
+
+// Filter returns the name of the filter.
+func (c FilterConfig) Filter() string { return c.filter }
+
+// buildFilterConfigs lets the last one of a filter win.
+func buildFilterConfigs(configs []FilterConfig) map[string]*anypb.Any {
+	if len(configs) == 0 {
+		return nil
+	}
+	built := make(map[string]*anypb.Any, len(configs))
+	for _, c := range configs {
+		built[c.filter] = &anypb.Any{TypeUrl: c.typeURL, Value: []byte(c.encoded)}
+		if c.typeURL == "" {
+			built[c.filter] = wire.Pack(&routev3.FilterConfig{Config: &anypb.Any{}})
+		}
+	}
+	return built
+}
