@@ -50,6 +50,18 @@ func Start(t testing.TB, bootstrap *bootstrapv3.Bootstrap, flags ...string) *Env
 // that fails prints the end of the log.
 func StartJSON(t testing.TB, bootstrap []byte, flags ...string) *Envoy {
 	t.Helper()
+	return start(t, bootstrap, flags, func(e *Envoy) bool { return e.ready(t) })
+}
+
+// StartUnready is [StartJSON] for a proxy that may never get its listeners. It returns
+// once the admin interface is bound.
+func StartUnready(t testing.TB, bootstrap []byte, flags ...string) *Envoy {
+	t.Helper()
+	return start(t, bootstrap, flags, func(*Envoy) bool { return true })
+}
+
+func start(t testing.TB, bootstrap []byte, flags []string, started func(*Envoy) bool) *Envoy {
+	t.Helper()
 	dir := t.TempDir()
 	adminPath := filepath.Join(dir, "admin")
 	cmd := command(t, bootstrap, flags)
@@ -67,7 +79,7 @@ func StartJSON(t testing.TB, bootstrap []byte, flags ...string) *Envoy {
 		}
 		written, _ := os.ReadFile(adminPath) // missing or empty until Envoy has bound it
 		envoy.Admin, _ = netip.ParseAddrPort(string(written))
-		return envoy.Admin.IsValid() && envoy.ready(t)
+		return envoy.Admin.IsValid() && started(envoy)
 	})
 	return envoy
 }
