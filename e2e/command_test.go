@@ -16,17 +16,29 @@ import (
 
 func TestQuickstart(t *testing.T) {
 	t.Parallel()
-	dir, port := t.TempDir(), envoytest.FreePort(t)
-	binary, config := filepath.Join(dir, "xdskit"), filepath.Join(dir, "options.yaml")
-	must(t, os.WriteFile(config, fmt.Appendf(nil, "listeners: {address: 127.0.0.1, portMap: {8080: %d}}", port), 0o600))
-	run(t, "go", "build", "-buildvcs=false", raceFlag(), "-o", binary, "../cmd/xdskit")
-	static := run(t, binary, "translate", "-f", "../examples/quickstart", "-o", "bootstrap",
+	port := envoytest.FreePort(t)
+	config := tempFile(t, "options.yaml", fmt.Appendf(nil, "listeners: {address: 127.0.0.1, portMap: {8080: %d}}", port))
+	static := run(t, buildCommand(t), "translate", "-f", "../examples/quickstart", "-o", "bootstrap",
 		"--config", config, "--resolve", "shop:80="+envoytest.StartBackend(t, "shop").Address.String())
 
 	gateway{Envoy: envoytest.StartJSON(t, static), ports: map[uint16]uint16{8080: port}}.check(t, []exchange{
 		{url: "http://shop.example.com:8080/api/items", backend: "shop", backendTarget: "/api/items"},
 		{url: "http://shop.example.com:8080/", status: 404},
 	})
+}
+
+func tempFile(t *testing.T, name string, content []byte) (path string) {
+	t.Helper()
+	path = filepath.Join(t.TempDir(), name)
+	must(t, os.WriteFile(path, content, 0o600))
+	return path
+}
+
+func buildCommand(t *testing.T) (binary string) {
+	t.Helper()
+	binary = filepath.Join(t.TempDir(), "xdskit")
+	run(t, "go", "build", "-buildvcs=false", raceFlag(), "-o", binary, "../cmd/xdskit")
+	return binary
 }
 
 // raceFlag has the command share the test's compiled packages, which saves

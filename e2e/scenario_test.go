@@ -46,20 +46,36 @@ func (g gateway) address(port uint16) netip.AddrPort {
 	return netip.AddrPortFrom(envoytest.Loopback(), g.ports[port])
 }
 
-// serve starts the backends and Envoy. An edit stands for what another's bootstrap has.
-func (s scenario) serve(t *testing.T, edits ...func(*bootstrapv3.Bootstrap)) gateway {
+// newGateway returns one that has its ports, and no Envoy yet.
+func newGateway(t *testing.T) gateway {
 	t.Helper()
 	g := gateway{ports: map[uint16]uint16{}, backends: map[string]*envoytest.Backend{}}
 	for _, port := range []uint16{80, 443, 8080, 8443} {
 		g.ports[port] = envoytest.FreePort(t)
 	}
+	return g
+}
+
+// place returns a scenario with the gateway's ports and backends, and starts those that are new.
+func (g gateway) place(t *testing.T, s scenario) scenario {
+	t.Helper()
 	s.options.Listeners.PortMap = g.ports
 	s.options.Listeners.Address = cmp.Or(s.options.Listeners.Address, envoytest.Loopback())
+	s.manifests = slices.Clone(s.manifests)
 	for _, name := range s.backends {
-		g.backends[name] = envoytest.StartBackend(t, name)
+		if g.backends[name] == nil {
+			g.backends[name] = envoytest.StartBackend(t, name)
+		}
 		s.manifests = append(s.manifests, service(name, "ports: [{port: 80}]"), endpointSlice(name, g.backends[name].Address))
 	}
-	static := s.bootstrap(t)
+	return s
+}
+
+// serve starts the backends and Envoy. An edit stands for what another's bootstrap has.
+func (s scenario) serve(t *testing.T, edits ...func(*bootstrapv3.Bootstrap)) gateway {
+	t.Helper()
+	g := newGateway(t)
+	static := g.place(t, s).bootstrap(t)
 	for _, edit := range edits {
 		edit(static)
 	}
@@ -74,19 +90,32 @@ func (s scenario) bootstrap(t *testing.T) *bootstrapv3.Bootstrap {
 	return static
 }
 
-func (s scenario) translate(t *testing.T) *translate.Result {
-	t.Helper()
+func (s scenario) yaml() string {
 	documents := append([]string{
 		object(gatewayAPI, "GatewayClass", "xdskit", "controllerName: "+model.DefaultControllerName),
 		object(gatewayAPI, "Gateway", "edge", "gatewayClassName: xdskit\nlisteners: "+cmp.Or(s.listeners, "[{name: http, port: 80, protocol: HTTP}]")),
 	}, s.manifests...)
-	loader := manifest.Loader{Stdin: strings.NewReader(strings.Join(documents, "\n---\n"))}
+	return strings.Join(documents, "\n---\n")
+}
+
+func (s scenario) load(t *testing.T) (model.Set, []model.Problem) {
+	t.Helper()
+	loader := manifest.Loader{Stdin: strings.NewReader(s.yaml())}
 	set, problems, err := loader.Load("-")
 	must(t, err)
 	set, err = set.With(s.objects...)
 	must(t, err)
+	return set, problems
+}
 
-	proxy := model.Proxy{Kind: model.Gateway, Namespace: "default", Name: "edge"}
+func edgeProxy() model.Proxy {
+	return model.Proxy{Kind: model.Gateway, Namespace: "default", Name: "edge"}
+}
+
+func (s scenario) translate(t *testing.T) *translate.Result {
+	t.Helper()
+	set, problems := s.load(t)
+	proxy := edgeProxy()
 	if s.neutral {
 		proxy = model.Proxy{Kind: model.Gateway}
 	}
