@@ -11,7 +11,9 @@ func (st *stream) noteProgress() {
 			s.acked = s.base
 		}
 	}
-	st.rejecting.Store(rejecting)
+	if st.rejecting.Swap(rejecting) && !rejecting {
+		st.server.forgetMendedRejections(st)
+	}
 
 	oldest := st.listeners.acked
 	for _, s := range st.subscriptions {

@@ -95,6 +95,19 @@ func (s *Server) isNews(st *stream, typeURL, content string) bool {
 	return true
 }
 
+// forgetMendedRejections has the same fault reported again if it comes back.
+func (s *Server) forgetMendedRejections(st *stream) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	members := s.classes[st.client.Proxy]
+	for other := range members.streams {
+		if other.rejecting.Load() {
+			return
+		}
+	}
+	clear(members.reported)
+}
+
 // clip bounds text that a client chose.
 func clip(text string) string {
 	if len(text) <= maxMessageLength {

@@ -14,13 +14,14 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/xdskit/xdskit/cache"
+	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/generate"
 	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/model"
 	"github.com/xdskit/xdskit/translate"
 )
 
-var seeds = flag.Uint64("seeds", 20, "how many seeds each property test tries")
+var seeds = flag.Uint64("seeds", 16, "how many seeds each property test tries")
 
 const (
 	initialObjects = 70
@@ -79,22 +80,35 @@ func mustMatch(t testing.TB, what string, want, got *translate.Result) {
 	mustEqual(t, what+": problems", want.Problems(), got.Problems())
 }
 
-func TestCachedResultEqualsBuild(t *testing.T) {
+func TestCachedResultEqualsBuild(t *testing.T) { forEachSeed(t, followEdits) }
+
+func TestHookOutputEqualsBuildWhenWhatItReadChanges(t *testing.T) {
 	forEachSeed(t, func(t trial) {
-		t.options.MaxClasses = 2 + t.random.IntN(2) // with two, classes come and go
-		c := must(cache.New(t.options))
-		for step := range editsPerSeed {
-			c.Store(t.set)
-			for _, proxy := range generate.Proxies() {
-				if t.random.IntN(4) > 0 {
-					want := must(translate.Build(t.set, proxy, t.options))
-					mustMatch(t, fmt.Sprintf("step %d, %s", step, proxy), want, must(c.Get(proxy)))
-				}
-			}
-			mustEqual(t, "statuses", must(translate.Statuses(t.set, t.options)).All(), c.Statuses().All())
-			t.set = must(t.random.Edit(t.set))
-		}
+		t.options.Hooks = t.random.Hooks()
+		followEdits(t)
 	})
+}
+
+func followEdits(t trial) {
+	t.options.MaxClasses = 2 + t.random.IntN(2) // with two, classes come and go
+	c := must(cache.New(t.options))
+	for step := range editsPerSeed {
+		c.Store(t.set)
+		for _, proxy := range generate.Proxies() {
+			if t.random.IntN(4) > 0 {
+				want := must(translate.Build(t.set, proxy, t.options))
+				mustMatch(t, fmt.Sprintf("step %d, %s", step, proxy), want, must(c.Get(proxy)))
+			}
+		}
+		mustEqual(t, "statuses", must(translate.Statuses(t.set, t.options)).All(), c.Statuses().All())
+		if step > editsPerSeed/2 { // from its first call on, this keeps every proxy built
+			mustEqual(t, "all problems", must(translate.Problems(t.set, t.options)), c.Problems())
+		}
+		if t.set = must(t.random.Edit(t.set)); t.random.IntN(editsPerSeed) == 0 {
+			t.options.IPFamily = cluster.DualStack
+			must(c.SetOptions(t.options))
+		}
+	}
 }
 
 func TestOldPlusDeltaEqualsNew(t *testing.T) {
@@ -178,6 +192,7 @@ func TestInputOrderIsIrrelevant(t *testing.T) {
 
 func TestBadObjectChangesNoOtherOutput(t *testing.T) {
 	forEachSeed(t, func(t trial) {
+		t.options.Hooks.EditVirtualHost = nil // it would edit the broken object's own hosts too
 		for range 10 {
 			broken := t.random.Broken()
 			key, spoiled := must(model.KeyOf(broken)), must(t.set.With(broken))

@@ -3,10 +3,12 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 
 	routev3 "github.com/envoyproxy/go-control-plane/envoy/config/route/v3"
+	"google.golang.org/protobuf/types/known/anypb"
 
 	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/hook"
@@ -39,6 +41,16 @@ func (e *Engine) hasHTTPFilter(name string) bool {
 	return slices.ContainsFunc(e.hooks.HTTPFilters, func(f model.HTTPFilter) bool { return f.Name == name })
 }
 
+// checkFilterNames cannot know the filters that EditConnectionManager adds.
+func (e *Engine) checkFilterNames(configs map[string]*anypb.Any) error {
+	for _, name := range slices.Sorted(maps.Keys(configs)) {
+		if !e.hasHTTPFilter(name) && e.hooks.EditConnectionManager == nil {
+			return fmt.Errorf("it configures the HTTP filter %q, which is not in Hooks.HTTPFilters", name)
+		}
+	}
+	return nil
+}
+
 // editRoutes returns a rule's routes as the hook leaves them, and the clusters they name.
 func (e *Engine) editRoutes(run *memo.Run, call hook.Call, rule *route.Spec, site route.Site) ([]*routev3.Route, []cluster.Name, *model.Problem) {
 	routes := route.Build(*rule, site)
@@ -47,11 +59,8 @@ func (e *Engine) editRoutes(run *memo.Run, call hook.Call, rule *route.Spec, sit
 		if before.Name != after.Name {
 			return errRenamed
 		}
-		for filter := range after.TypedPerFilterConfig {
-			// EditConnectionManager may have added it.
-			if !e.hasHTTPFilter(filter) && e.hooks.EditConnectionManager == nil {
-				return errors.New("it configures an HTTP filter that is not in Hooks.HTTPFilters")
-			}
+		if err := e.checkFilterNames(after.TypedPerFilterConfig); err != nil {
+			return err
 		}
 		for _, name := range clustersOf(after.GetRoute()) {
 			if refusal := e.services.Check(run, name); refusal != nil {
@@ -97,7 +106,7 @@ func (e *Engine) encodeEditedHost(run *memo.Run, key hostKey) *wire.Part {
 		if before.Name != after.Name || !slices.Equal(before.Domains, after.Domains) || len(after.Routes) > 0 || after.Matcher != nil {
 			return errors.New("it may not change the name or the domains, or add routes")
 		}
-		return nil
+		return e.checkFilterNames(after.TypedPerFilterConfig)
 	}
 	call := callFor(key.site.Value().Proxy, member)
 	ed := edit[*routev3.VirtualHost]{call, "EditVirtualHost", e.hooks.EditVirtualHost, "host " + key.hostname, model.AnswersError, guard}

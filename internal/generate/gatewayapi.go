@@ -2,7 +2,6 @@ package generate
 
 import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/xdskit/xdskit/model"
@@ -39,6 +38,9 @@ func (g Generator) listener() gatewayv1.Listener {
 	if g.oneIn(2) {
 		l.Port, l.Protocol = pick[int32](g, 443, 443, 443, 8080), gatewayv1.HTTPSProtocolType
 		l.TLS = &gatewayv1.ListenerTLSConfig{CertificateRefs: several(g, 1, 2, func() gatewayv1.SecretObjectReference {
+			if g.oneIn(6) {
+				return gatewayv1.SecretObjectReference{Group: new(gatewayv1.Group(customKind.Group)), Kind: new(gatewayv1.Kind(customKind.Kind)), Name: "web"}
+			}
 			return gatewayv1.SecretObjectReference{Name: pick[gatewayv1.ObjectName](g, "one", "two"), Namespace: g.otherNamespace()}
 		})}
 	}
@@ -84,16 +86,4 @@ func (g Generator) tlsPolicy() model.Object {
 		SectionName:                maybe[gatewayv1.SectionName](g, "admin"),
 	}}
 	return policy
-}
-
-func (g Generator) foreignPolicy() model.Object {
-	return &unstructured.Unstructured{Object: map[string]any{
-		"apiVersion": "example.com/v1",
-		"kind":       "Policy",
-		"metadata":   map[string]any{"namespace": g.namespaceName(), "name": pick(g, "p1", "p2")},
-		"spec": map[string]any{
-			"targetRef": map[string]any{"group": gatewayv1.GroupName, "kind": pick(g, "Gateway", "HTTPRoute"), "name": pick(g, "edge", "r1", "r2")},
-			"value":     pick(g, "red", "blue", "fail"),
-		},
-	}}
 }

@@ -37,7 +37,8 @@ func Proxies() []model.Proxy {
 // Object returns an object of any kind. Most are valid in themselves.
 func (g Generator) Object() model.Object {
 	return pick(g,
-		g.namespace, g.gatewayClass, g.gatewayState, g.grant, g.secret, g.secret, g.foreignPolicy,
+		g.namespace, g.gatewayClass, g.gatewayState, g.grant, g.secret, g.secret,
+		g.foreignPolicy, g.foreignPolicy, g.custom, g.custom,
 		g.gateway, g.gateway, g.httpRoute, g.httpRoute, g.httpRoute, g.httpRoute, g.httpRoute,
 		g.service, g.service, g.service, g.endpointSlice, g.endpointSlice, g.endpointSlice, g.tlsPolicy,
 		g.neutralService, g.neutralListener, g.neutralRoute, g.neutralRoute,
@@ -86,6 +87,9 @@ func (g Generator) Options() model.Options {
 	options.Backends.AllowExternalName = g.oneIn(2)
 	if g.oneIn(4) {
 		options.Listeners.PortMap = map[uint16]uint16{80: 8080}
+	}
+	if g.oneIn(2) {
+		options.Hooks = g.Hooks()
 	}
 	return options
 }

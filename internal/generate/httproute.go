@@ -39,7 +39,11 @@ func (g Generator) rule() gatewayv1.HTTPRouteRule {
 }
 
 func (g Generator) backend() gatewayv1.BackendObjectReference {
-	return gatewayv1.BackendObjectReference{Name: gatewayv1.ObjectName(g.serviceName()), Namespace: g.otherNamespace(), Port: new(pick[int32](g, 80, 80, 81))}
+	ref := gatewayv1.BackendObjectReference{Name: gatewayv1.ObjectName(g.serviceName()), Namespace: g.otherNamespace(), Port: new(pick[int32](g, 80, 80, 81))}
+	if g.oneIn(6) {
+		ref.Group, ref.Kind = new(gatewayv1.Group(customKind.Group)), new(gatewayv1.Kind(customKind.Kind))
+	}
+	return ref
 }
 
 func (g Generator) match() gatewayv1.HTTPRouteMatch {
@@ -63,6 +67,8 @@ func (g Generator) filter() gatewayv1.HTTPRouteFilter {
 		gatewayv1.HTTPPathModifier{Type: gatewayv1.FullPathHTTPPathModifier, ReplaceFullPath: new("/a%20b")})
 	hostname := maybe[gatewayv1.PreciseHostname](g, "www.example.com")
 	return pick(g,
+		gatewayv1.HTTPRouteFilter{Type: gatewayv1.HTTPRouteFilterExtensionRef,
+			ExtensionRef: &gatewayv1.LocalObjectReference{Group: gatewayv1.Group(customKind.Group), Kind: gatewayv1.Kind(customKind.Kind), Name: "web"}},
 		gatewayv1.HTTPRouteFilter{Type: gatewayv1.HTTPRouteFilterRequestHeaderModifier, RequestHeaderModifier: edits},
 		gatewayv1.HTTPRouteFilter{Type: gatewayv1.HTTPRouteFilterResponseHeaderModifier, ResponseHeaderModifier: edits},
 		gatewayv1.HTTPRouteFilter{Type: gatewayv1.HTTPRouteFilterURLRewrite, URLRewrite: &gatewayv1.HTTPURLRewriteFilter{Hostname: hostname, Path: path}},
@@ -105,7 +111,7 @@ func (g Generator) brokenHTTPRoute() model.Object {
 	case 0:
 		route.Spec.Hostnames, rule.Matches = []gatewayv1.Hostname{pick[gatewayv1.Hostname](g, "*", "a..b", "shop.example.com:80")}, nil
 	case 1:
-		rule.Matches = nil
+		route.Spec.Hostnames, rule.Matches = nil, nil
 		return withUnread(route, pick(g, "spec.hostname", "spec.rules[0].matchs"))
 	default:
 		g.breakRule(rule)

@@ -1,0 +1,115 @@
+package ads_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/xdskit/xdskit/ads"
+	"github.com/xdskit/xdskit/model"
+)
+
+func (w *world) expectRejections(want ...ads.Rejection) {
+	w.Helper()
+	var got []ads.Rejection
+	for len(w.rejections) > 0 {
+		got = append(got, <-w.rejections)
+	}
+	mustEqual(w, "rejections", want, got)
+}
+
+func keys(objects ...model.Object) []model.Key {
+	var all []model.Key
+	for _, object := range objects {
+		all = append(all, must(model.KeyOf(object)))
+	}
+	return all
+}
+
+func TestRejectedRoutesAreTracedAndKeepTheirClusters(t *testing.T) {
+	byBothProtocols(t, func(w *world) {
+		c := w.serveShop()
+		w.store(routeTo("shop", "b"))
+		c.expect("CDS b | CDS a b")
+		c.warm("b")
+		c.expect("RDS http/80")
+		c.nack(rds, "bad -----BEGIN PRIVATE KEY----- secret")
+		time.Sleep(time.Hour)
+		c.expect()
+		w.expectRejections(ads.Rejection{TypeURL: rds, Resources: []string{"http/80"}, Objects: keys(routeTo("shop", "")), Message: "bad "})
+		mustEqual(w, "rollout", ads.Rollout{Connected: 1, Rejecting: 1}, w.server.Rollout(edge, w.revision))
+
+		w.store(routeTo("fix", "b"))
+		c.expect("RDS http/80")
+		c.ack(rds)
+		time.Sleep(grace)
+		c.expect("CDS -a | CDS b")
+		mustEqual(w, "rollout", ads.Rollout{Connected: 1, Applied: 1}, w.server.Rollout(edge, w.revision))
+	})
+}
+
+func TestRejectionIsReportedOnceForAllReplicas(t *testing.T) {
+	byBothProtocols(t, func(w *world) {
+		replicas := []*client{w.serveShop(), w.serveShop()}
+		w.store(routeTo("new", "a"))
+		for _, c := range replicas {
+			c.expect("RDS http/80")
+			c.nack(rds, "no")
+		}
+		w.expectRejections(ads.Rejection{TypeURL: rds, Resources: []string{"http/80"}, Objects: keys(routeTo("new", "")), Message: "no"})
+
+		w.remove(routeTo("new", ""))
+		for _, c := range replicas {
+			c.expect("RDS http/80")
+			c.ack(rds)
+		}
+		w.store(routeTo("new", "a"))
+		replicas[0].expect("RDS http/80")
+		replicas[0].nack(rds, "no")
+		mustEqual(w, "reports of a fault that came back", 1, len(w.rejections))
+	})
+}
+
+func TestRejectedClusterFreezesNothingElse(t *testing.T) {
+	byBothProtocols(t, func(w *world) {
+		c := w.serveShop()
+		message := "Error adding/updating cluster(s) " + clusterOf("b") + ": bad"
+		w.store(routeTo("bad", "b"), routeTo("good", "c"))
+		c.expect("CDS b c | CDS a b c")
+		c.nack(cds, message)
+		c.expect("RDS http/80")
+		c.ack(rds)
+
+		w.store(service("d", "127.0.1.4"), routeTo("later", "d"))
+		c.expect("CDS d | CDS a b c d")
+		if w.delta {
+			c.ack(cds)
+		} else {
+			c.nack(cds, message) // each response has the bad one again
+		}
+		c.expect("RDS http/80")
+		w.expectRejections(ads.Rejection{TypeURL: cds, Resources: []string{clusterOf("b")}, Objects: keys(service("b", "")), Message: message})
+	})
+}
+
+func TestResourcesBesideARejectedOneGetOneTryAlone(t *testing.T) {
+	byBothProtocols(t, func(w *world) {
+		c := w.serveShop()
+		w.store(model.Listener{Name: "second", Port: 81})
+		c.expect("LDS tcp/81 | LDS tcp/80 tcp/81")
+		c.subscribe(rds, "http/80", "http/81")
+		c.expect("RDS http/81")
+		c.ack(lds, rds)
+
+		w.store(routeTo("both", "a"))
+		c.expect("RDS http/80 http/81")
+		c.nack(rds, "no")
+		c.expect("RDS http/80")
+		c.nack(rds, "no")
+		c.expect("RDS http/81")
+		c.ack(rds)
+		time.Sleep(time.Hour)
+		c.expect()
+		mustEqual(w, "rejections", 1, len(w.rejections))
+		mustEqual(w, "live", false, w.live())
+	})
+}
