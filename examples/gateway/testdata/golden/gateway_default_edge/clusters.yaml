@@ -1,0 +1,13 @@
+- name: outbound|80||shop.default.static.internal
+  type: EDS
+  eds_cluster_config:
+    eds_config:
+      ads: {}
+      resource_api_version: V3
+  connect_timeout: 5s
+  circuit_breakers:
+    thresholds:
+      - max_connections: 4294967295
+        max_pending_requests: 4294967295
+        max_requests: 4294967295
+        max_retries: 4294967295
