@@ -1,0 +1,2 @@
+- cluster_name: outbound|80||web-canary.shop.svc.cluster.local
+- cluster_name: outbound|80||web.shop.svc.cluster.local
