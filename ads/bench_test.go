@@ -2,7 +2,9 @@ package ads_test
 
 import (
 	"context"
+	"encoding/binary"
 	"fmt"
+	"io"
 	"log/slog"
 	"net"
 	"runtime"
@@ -13,6 +15,8 @@ import (
 	discoveryv3 "github.com/envoyproxy/go-control-plane/envoy/service/discovery/v3"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/encoding"
+	"google.golang.org/grpc/mem"
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
 
@@ -113,7 +117,7 @@ func liveHeap() float64 {
 
 // follow subscribes to all, and acknowledges each response until the stream ends.
 func follow(ctx context.Context, conn *grpc.ClientConn, endpoints []string) {
-	stream := must(discoveryv3.NewAggregatedDiscoveryServiceClient(conn).DeltaAggregatedResources(ctx, grpc.ForceCodec(envelopeCodec{})))
+	stream := must(discoveryv3.NewAggregatedDiscoveryServiceClient(conn).DeltaAggregatedResources(ctx, grpc.ForceCodecV2(envelopeCodec{encoding.GetCodecV2("proto")})))
 	for _, request := range []*discoveryv3.DeltaDiscoveryRequest{
 		{TypeUrl: cds, Node: bootstrap.Node(workload.Proxy(), "")},
 		{TypeUrl: eds, ResourceNamesSubscribe: endpoints},
@@ -128,26 +132,22 @@ func follow(ctx context.Context, conn *grpc.ClientConn, endpoints []string) {
 }
 
 // envelopeCodec skips a response's resources, whose decoding is the proxy's cost.
-type envelopeCodec struct{}
+type envelopeCodec struct{ encoding.CodecV2 }
 
-func (envelopeCodec) Name() string { return "proto" }
-
-func (envelopeCodec) Marshal(message any) ([]byte, error) {
-	return proto.Marshal(message.(proto.Message))
-}
-
-func (envelopeCodec) Unmarshal(data []byte, message any) error {
+func (envelopeCodec) Unmarshal(data mem.BufferSlice, message any) error {
 	const resourcesField = 2
+	reader := data.Reader()
+	defer func() { _ = reader.Close() }()
 	var envelope []byte
-	for len(data) > 0 {
-		number, _, size := protowire.ConsumeField(data)
-		if size < 0 {
-			return protowire.ParseError(size)
+	for reader.Remaining() > 0 { // every field that the server sets has a length
+		tag, length := must(binary.ReadUvarint(reader)), must(binary.ReadUvarint(reader))
+		if number, _ := protowire.DecodeTag(tag); number == resourcesField {
+			must(reader.Discard(int(length)))
+			continue
 		}
-		if number != resourcesField {
-			envelope = append(envelope, data[:size]...)
-		}
-		data = data[size:]
+		content := make([]byte, length)
+		must(io.ReadFull(reader, content))
+		envelope = protowire.AppendBytes(protowire.AppendVarint(envelope, tag), content)
 	}
 	return proto.Unmarshal(envelope, message.(proto.Message))
 }

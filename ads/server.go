@@ -130,9 +130,11 @@ func (s *Server) Register(ctx context.Context, registrar grpc.ServiceRegistrar) 
 	discoveryv3.RegisterAggregatedDiscoveryServiceServer(registrar, service{server: s, stop: ctx.Done()})
 }
 
-// ServerOptions returns the message sizes and keepalives that xDS needs.
+// ServerOptions returns the message sizes and keepalives that xDS needs, and a protobuf
+// codec that lets streams share large resources.
 func ServerOptions() []grpc.ServerOption {
 	return []grpc.ServerOption{
+		grpc.ForceServerCodecV2(newLendingCodec()),
 		grpc.MaxRecvMsgSize(maxRequestSize),
 		grpc.MaxSendMsgSize(math.MaxInt32),
 		// Pings find a proxy that vanished, and so free its stream.
