@@ -48,6 +48,7 @@ type dynamicGateway struct {
 	// config is that of the next server to start.
 	config ads.Config
 	server *xdsServer
+	link   lossyLink
 }
 
 // serveBy is serve for a scenario that will change.
@@ -82,14 +83,16 @@ func (g *dynamicGateway) start(t *testing.T, s scenario) cache.Revision {
 	must(t, err)
 	set, _ := s.load(t)
 	revision := c.Store(set)
-	g.server = startServer(t, g.serverAddress, c, g.config)
+	g.server = startServer(t, g.serverAddress, c, g.config, &g.link)
 	return revision
 }
 
-// restart replaces the server by one that knows only a scenario, and waits until that is live.
+// restart replaces the server by one that knows only a scenario, mends the link, and
+// waits until the scenario is live.
 func (g *dynamicGateway) restart(t *testing.T, s scenario) {
 	t.Helper()
 	g.server.kill()
+	g.link.losesEndpoints.Store(false)
 	revision := g.start(t, s)
 	g.server.awaitLive(t, revision)
 }

@@ -48,13 +48,14 @@ func (g gateway) awaitWarming(t *testing.T) {
 // Envoy holds the cluster's current endpoints, and still needs them again.
 func TestRestartWhileChangedClusterWarms(t *testing.T) {
 	byEachProtocol(t, func(t *testing.T, p protocol) {
-		const restarts = 3
+		const switchingRestarts = 2
 		g := paused(routing(numbered(0), "slow")).serveBy(t, p)
 		g.underLoad(t, "app.test", func() {
-			for n := 1; n <= restarts; n++ {
+			// The first restart changes no endpoints at all, and the others switch the route too.
+			for n := 0; n <= switchingRestarts; n++ {
 				timeout := time.Duration(10+n) * time.Second
 				s := tuned(paused(routing(numbered(n), "slow")), "slow", timeout)
-				g.server.losesEndpoints.Store(true)
+				g.link.losesEndpoints.Store(true)
 				g.storeOptions(t, s)
 				g.awaitWarming(t)
 
@@ -63,19 +64,26 @@ func TestRestartWhileChangedClusterWarms(t *testing.T) {
 				g.reaches(t, "app.test", numbered(n))
 				g.reaches(t, "other.test", "slow")
 			}
-			g.awaitClusters(t, "slow", numbered(restarts))
+			g.awaitClusters(t, "slow", numbered(switchingRestarts))
 		})
 	})
 }
 
 func TestRestartWhileNewClusterWarms(t *testing.T) {
 	byEachProtocol(t, func(t *testing.T, p protocol) {
-		patient := func(backends ...string) scenario { return tuned(paused(routing(backends...)), "slow", time.Minute) }
+		patient := func(backends ...string) scenario { return tuned(routing(backends...), "slow", time.Minute) }
 		g := patient("old").serveBy(t, p)
 		g.underLoad(t, "app.test", func() {
-			g.server.losesEndpoints.Store(true)
+			g.link.losesEndpoints.Store(true)
 			g.store(t, patient("old", "slow"))
 			g.awaitWarming(t)
+
+			// While the cluster still warms, Envoy asks this server for routes but not for clusters.
+			g.server.kill()
+			g.start(t, patient("new", "slow"))
+			envoytest.Eventually(t, "Envoy has reconnected", func() bool { return len(g.server.sent()) > 0 })
+			time.Sleep(300 * time.Millisecond) // for a route that is sent too soon to do its harm
+			g.reaches(t, "app.test", "old")
 
 			g.restart(t, patient("new", "slow"))
 			g.reaches(t, "app.test", "new")

@@ -25,21 +25,19 @@ type xdsServer struct {
 	grpc  *grpc.Server
 	// applied receives once after any number of versions went live.
 	applied chan struct{}
-	// losesEndpoints has responses of that type vanish on their way.
-	losesEndpoints atomic.Bool
 
 	mutex      sync.Mutex
 	pushes     []ads.Push
 	rejections []ads.Rejection
 }
 
-func startServer(t *testing.T, address string, c *cache.Cache, config ads.Config) *xdsServer {
+func startServer(t *testing.T, address string, c *cache.Cache, config ads.Config, link *lossyLink) *xdsServer {
 	t.Helper()
 	s := &xdsServer{cache: c, applied: make(chan struct{}, 1)}
 	config.Logger = slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
 	config.Callbacks = s.callbacks()
 	s.Server = ads.New(c, config)
-	s.grpc = grpc.NewServer(append(ads.ServerOptions(), grpc.StreamInterceptor(s.intercept), grpc.WaitForHandlers(true))...)
+	s.grpc = grpc.NewServer(append(ads.ServerOptions(), grpc.StreamInterceptor(link.intercept), grpc.WaitForHandlers(true))...)
 	s.Register(t.Context(), s.grpc)
 
 	listener, err := net.Listen("tcp", address)
@@ -98,18 +96,23 @@ func (s *xdsServer) awaitLive(t *testing.T, revision cache.Revision) {
 	}
 }
 
-func (s *xdsServer) intercept(service any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
-	return handler(service, lossyStream{stream, s})
+// A lossyLink lies between a proxy and each life of its server.
+type lossyLink struct {
+	losesEndpoints atomic.Bool
+}
+
+func (l *lossyLink) intercept(service any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
+	return handler(service, lossyStream{stream, l})
 }
 
 type lossyStream struct {
 	grpc.ServerStream
-	server *xdsServer
+	link *lossyLink
 }
 
 func (s lossyStream) SendMsg(message any) error {
 	response, ok := message.(interface{ GetTypeUrl() string })
-	if ok && response.GetTypeUrl() == wire.EndpointType && s.server.losesEndpoints.Load() {
+	if ok && response.GetTypeUrl() == wire.EndpointType && s.link.losesEndpoints.Load() {
 		return nil
 	}
 	return s.ServerStream.SendMsg(message)
