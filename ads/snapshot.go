@@ -39,5 +39,15 @@ func Snapshot(result *translate.Result) (*cachev3.Snapshot, error) {
 		snapshot.Resources[slot] = cachev3.Resources{Version: contentVersion(resources), Items: items}
 		snapshot.VersionMap[typeURL] = versions
 	}
+	tieEndpointsToClusters(snapshot)
 	return snapshot, nil
+}
+
+// A changed cluster warms until its endpoints arrive again, and the snapshot cache sends
+// those only for a new version.
+func tieEndpointsToClusters(snapshot *cachev3.Snapshot) {
+	snapshot.Resources[types.Endpoint].Version += snapshot.Resources[types.Cluster].Version
+	for name := range snapshot.VersionMap[translate.EndpointType] {
+		snapshot.VersionMap[translate.EndpointType][name] += snapshot.VersionMap[translate.ClusterType][name]
+	}
 }

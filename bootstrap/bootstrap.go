@@ -1,5 +1,5 @@
 // Package bootstrap writes the configuration that Envoy starts from. Start with
-// [Static].
+// [Dynamic] for a proxy that follows a server, or [Static] for one that needs none.
 package bootstrap
 
 import (

@@ -19,6 +19,8 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
@@ -271,4 +273,25 @@ func TestAddedResources(t *testing.T) {
 		versions[result.Resources("type.googleapis.com/envoy.config.core.v3.TypedExtensionConfig")[0].Version()] = true
 	}
 	mustEqual(t, "distinct versions", 1, len(versions))
+}
+
+func TestPolicyFaultsAreReportedAtThePolicy(t *testing.T) {
+	hooks := model.Hooks{
+		Kinds: []model.Kind{{GroupKind: widgetKind}},
+		EditRoute: func(ctx model.Context, _ *routev3.Route) (err error) {
+			for _, policy := range ctx.Policies(widgetKind, ctx.Sources()[0]) {
+				_, err = model.As[widget](policy)
+			}
+			return err
+		},
+	}
+	mistyped := &unstructured.Unstructured{Object: must(runtime.DefaultUnstructuredConverter.ToUnstructured(newWidget("mistyped", "", "app-1")))}
+	mistyped.Object["spec"].(map[string]any)["valeu"] = "a"
+	_, _, result := withHooks(hooks, mistyped, newWidget("lost", "", "no-such-route"))
+	mustEqual(t, "answers", "forward 500 forward", answers(result))
+	var got []string
+	for _, problem := range result.Problems()[2:] { // after those of the two rules
+		got = append(got, fmt.Sprint(problem.Object, " ", problem.Field, " ", problem.Reason))
+	}
+	mustEqual(t, "problems", []string{"Widget/team-0/lost spec NotAttached", "Widget/team-0/mistyped spec.valeu UnreadableField"}, got)
 }

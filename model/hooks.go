@@ -1,9 +1,6 @@
 package model
 
 import (
-	"encoding/json"
-	"errors"
-	"fmt"
 	"slices"
 
 	clusterv3 "github.com/envoyproxy/go-control-plane/envoy/config/cluster/v3"
@@ -29,7 +26,8 @@ import (
 //
 // What a hook gives is validated. If that fails, or the hook returns an error or
 // panics, there is a problem with the reason [HookFailed], and what the hook was for
-// is closed. Nothing else is affected.
+// is closed. Nothing else is affected. An error that is, or wraps, a [Problem] is also
+// reported as that, so it can point at the object and field to correct.
 type Hooks struct {
 	// Kinds are the embedder's own kinds of object.
 	Kinds []Kind
@@ -120,7 +118,7 @@ type Reader interface {
 	// List returns every object of a kind in [Hooks.Kinds], oldest first and then by key.
 	List(kind schema.GroupKind) []Object
 	// Policies returns, in the same order, those whose targetRef or targetRefs name an
-	// object of their own namespace, or of none.
+	// object of their own namespace, or of none. Any sectionName is the hook's to read.
 	Policies(kind schema.GroupKind, target Key) []Object
 }
 
@@ -132,34 +130,12 @@ type Context interface {
 	Proxy() Proxy
 	// Sources returns the objects that the hook is called for: the route of a rule, the
 	// service of a cluster, the Gateway or neutral listeners of all else that is built.
+	// There is at least one.
 	Sources() []Key
 	// Report adds a problem without failing. Its object defaults to the first source,
 	// its reason to InvalidValue, and its effect to Ignored.
 	Report(Problem)
 }
-
-// As returns an object as a struct with the same JSON, whether it was added as that
-// struct or read from a manifest. The result must not be modified.
-func As[T any](object Object) (*T, error) {
-	if typed, ok := any(object).(*T); ok {
-		return typed, nil
-	}
-	if object == nil {
-		return nil, ErrNotFound
-	}
-	encoded, err := json.Marshal(object)
-	if err != nil {
-		return nil, err
-	}
-	typed := new(T)
-	if err := json.Unmarshal(encoded, typed); err != nil {
-		return nil, fmt.Errorf("%s cannot be read: %w", object.GetName(), err)
-	}
-	return typed, nil
-}
-
-// ErrNotFound is what [As] returns for a nil object.
-var ErrNotFound = errors.New("the object is not found")
 
 func (h Hooks) validate() error {
 	var faults check.Faults

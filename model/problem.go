@@ -41,7 +41,8 @@ const (
 	Conflict Reason = "Conflict"
 	// GatewayNotFound is a reference to a gateway that is not in the set.
 	GatewayNotFound Reason = "GatewayNotFound"
-	// NotAttached is a route that none of its gateway's listeners takes.
+	// NotAttached is a route that none of its gateway's listeners takes, or a policy
+	// without its target.
 	NotAttached Reason = "NotAttached"
 	// ServiceNotFound is a reference to a service that is not in the set.
 	ServiceNotFound Reason = "ServiceNotFound"
@@ -88,6 +89,9 @@ func (p Problem) String() string {
 	fmt.Fprintf(&line, "%s (%s)", p.Message, p.Effect)
 	return strings.NewReplacer("\n", `\n`, "\r", `\r`, "\x1b", `\x1b`).Replace(line.String())
 }
+
+// Error is String. It lets a hook fail with a problem.
+func (p Problem) Error() string { return p.String() }
 
 // Compare orders problems by object, line, field and then their other fields.
 func (p Problem) Compare(other Problem) int {

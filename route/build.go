@@ -92,7 +92,10 @@ func buildPerPrefixSwap(s Spec, site Site) []*routev3.Route {
 }
 
 func buildAction(s Spec, site Site) []*routev3.Route {
-	built := &routev3.Route{Name: s.Name, Match: s.Match.build(site), TypedPerFilterConfig: buildFilterConfigs(s.Filters.Configs)}
+	built := &routev3.Route{Name: s.Name, Match: s.Match.build(site)}
+	for _, config := range s.Filters.Configs {
+		config.AddTo(built)
+	}
 	editHeaders(built, s.Filters)
 	switch {
 	case s.Response != nil:

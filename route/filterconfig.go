@@ -40,17 +40,14 @@ func NewFilterConfig(filter string, settings proto.Message) (FilterConfig, error
 // Filter returns the name of the filter.
 func (c FilterConfig) Filter() string { return c.filter }
 
-// buildFilterConfigs lets the last one of a filter win.
-func buildFilterConfigs(configs []FilterConfig) map[string]*anypb.Any {
-	if len(configs) == 0 {
-		return nil
+// AddTo gives a built route the configuration, in place of any for the same filter.
+func (c FilterConfig) AddTo(built *routev3.Route) {
+	packed := &anypb.Any{TypeUrl: c.typeURL, Value: []byte(c.encoded)}
+	if c.typeURL == "" {
+		packed = wire.Pack(&routev3.FilterConfig{Config: &anypb.Any{}})
 	}
-	built := make(map[string]*anypb.Any, len(configs))
-	for _, c := range configs {
-		built[c.filter] = &anypb.Any{TypeUrl: c.typeURL, Value: []byte(c.encoded)}
-		if c.typeURL == "" {
-			built[c.filter] = wire.Pack(&routev3.FilterConfig{Config: &anypb.Any{}})
-		}
+	if built.TypedPerFilterConfig == nil {
+		built.TypedPerFilterConfig = map[string]*anypb.Any{}
 	}
-	return built
+	built.TypedPerFilterConfig[c.filter] = packed
 }

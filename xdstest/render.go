@@ -53,11 +53,17 @@ func (g Golden) optionsOf(dir string) (model.Options, error) {
 	if _, err := os.Stat(file); errors.Is(err, fs.ErrNotExist) {
 		return g.Options, nil
 	}
-	return manifest.LoadOptions(file)
+	options, err := manifest.LoadOptions(file)
+	options.Hooks = g.Options.Hooks
+	return options, err
 }
 
 func (g Golden) load(dir string) (model.Set, []model.Problem, error) {
-	set, problems, err := manifest.Load(filepath.Join(dir, "input"))
+	paths, own := g.Paths, filepath.Join(dir, "input")
+	if _, err := os.Stat(own); err == nil || len(paths) == 0 {
+		paths = append(slices.Clip(paths), own)
+	}
+	set, problems, err := manifest.Load(paths...)
 	if err != nil {
 		return set, nil, err
 	}

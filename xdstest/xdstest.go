@@ -27,8 +27,10 @@ import (
 
 // Golden runs cases. The zero value compares each with its golden files.
 type Golden struct {
-	// Options apply to a case that has no options.yaml.
+	// Options apply to a case that has no options.yaml. Their hooks apply to all.
 	Options model.Options
+	// Paths are manifests that every case reads before its own, which it then need not have.
+	Paths []string
 	// Objects join every case's input, unless it has its own of the same key. They
 	// suit what files cannot hold: neutral kinds, and Secrets from [TLSSecret].
 	Objects []model.Object

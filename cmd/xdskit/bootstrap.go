@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -42,6 +43,8 @@ func (c *bootstrapCommand) run(cmd *cobra.Command, _ []string) error {
 	switch {
 	case !named:
 		return errors.New("name the proxy with --gateway NS/NAME")
+	case strings.Contains(proxy.Name, "/"):
+		return errors.New("--gateway: write NS/NAME, or /NAME for a neutral gateway")
 	case c.options.Server == "":
 		return errors.New("name the server with --server HOST:PORT")
 	case c.tls != bootstrap.ClientTLS{}:

@@ -9,7 +9,6 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the golden files")
 
-// testdata/input is a link to manifests.
 func TestManifests(t *testing.T) {
-	xdstest.Golden{Options: gatewayOptions(), Update: *update}.Check(t, "testdata")
+	xdstest.Golden{Options: gatewayOptions(), Paths: []string{"manifests"}, Update: *update}.Check(t, "testdata")
 }

@@ -9,7 +9,6 @@ import (
 	ratelimitv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/http/local_ratelimit/v3"
 	typev3 "github.com/envoyproxy/go-control-plane/envoy/type/v3"
 	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/types/known/anypb"
 	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/wrapperspb"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -17,6 +16,7 @@ import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/xdskit/xdskit/model"
+	"github.com/xdskit/xdskit/route"
 )
 
 const (
@@ -46,34 +46,30 @@ func rateLimitFilterConfig(model.Context) (proto.Message, error) {
 
 // applyRateLimit runs again only when the route or its policies change. If it fails,
 // the route answers 500 rather than go unlimited.
-func applyRateLimit(ctx model.Context, route *routev3.Route) error {
+func applyRateLimit(ctx model.Context, built *routev3.Route) error {
 	policies := ctx.Policies(rateLimitPolicyKind, ctx.Sources()[0])
 	if len(policies) == 0 {
 		return nil
 	}
-	oldest := policies[0] // wins, as is usual in Gateway API
-	config, err := rateLimitConfig(oldest)
+	policy, err := model.As[RateLimitPolicy](policies[0]) // the oldest wins, as is usual in Gateway API
 	if err != nil {
-		return fmt.Errorf("RateLimitPolicy %s: %w", oldest.GetName(), err)
+		return err
 	}
-	if route.TypedPerFilterConfig == nil {
-		route.TypedPerFilterConfig = map[string]*anypb.Any{}
+	config, err := rateLimitConfig(policy)
+	if err != nil {
+		return model.Problem{Object: model.NewKey(rateLimitPolicyKind, policy.Namespace, policy.Name), Field: "spec", Message: err.Error()}
 	}
-	route.TypedPerFilterConfig[rateLimitFilter] = config
+	config.AddTo(built)
 	return nil
 }
 
-func rateLimitConfig(object model.Object) (*anypb.Any, error) {
-	policy, err := model.As[RateLimitPolicy](object)
-	if err != nil {
-		return nil, err
-	}
+func rateLimitConfig(policy *RateLimitPolicy) (route.FilterConfig, error) {
 	requests, per := policy.Spec.Requests, policy.Spec.Per.Duration
 	if requests == 0 || per < time.Second {
-		return nil, fmt.Errorf("%d per %s is no limit; set spec.requests, and a spec.per of 1s or more", requests, per)
+		return route.FilterConfig{}, fmt.Errorf("%d per %s is no limit; set requests, and a per of 1s or more", requests, per)
 	}
 	always := &corev3.RuntimeFractionalPercent{DefaultValue: &typev3.FractionalPercent{Numerator: 100}}
-	return anypb.New(&ratelimitv3.LocalRateLimit{
+	return route.NewFilterConfig(rateLimitFilter, &ratelimitv3.LocalRateLimit{
 		StatPrefix:     rateLimitStats,
 		FilterEnabled:  always,
 		FilterEnforced: always,

@@ -51,11 +51,18 @@ func (g Generator) custom() model.Object {
 	return g.foreign(customKind, g.serviceName(), map[string]any{})
 }
 
+type written struct {
+	Spec struct {
+		Value     string
+		TargetRef *gatewayv1.ParentReference
+	}
+}
+
 // valueOf joins the settings of some objects.
 func valueOf(ctx model.Context, objects ...model.Object) (string, error) {
 	var values []string
 	for _, object := range objects {
-		read, err := model.As[struct{ Spec struct{ Value string } }](object)
+		read, err := model.As[written](object)
 		if err != nil {
 			return "", err
 		}

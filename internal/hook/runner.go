@@ -4,8 +4,10 @@ package hook
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -15,6 +17,7 @@ import (
 	"github.com/xdskit/xdskit/internal/input"
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/policy"
+	"github.com/xdskit/xdskit/internal/report"
 	"github.com/xdskit/xdskit/model"
 )
 
@@ -82,13 +85,21 @@ func (r *Runner) addMember(run *memo.Run, key model.Key, object model.Located) {
 	}
 	r.members.Emit(run, listKey{kind: key.GroupKind()}, m)
 	var targets []model.Key
+	problems := report.Report{Object: key}
 	for _, target := range policy.Targets(key, object.Object) {
-		local := target.Namespace == key.Namespace || target.Namespace == ""
-		if local && target.Name != "" && !slices.Contains(targets, target.Key) {
+		switch {
+		case target.Name == "" || slices.Contains(targets, target.Key):
+		case target.Namespace != key.Namespace && target.Namespace != "":
+			problems.Addf(report.At("spec"), model.NotAttached, model.Ignored, "its target %s is in another namespace; move it there", target.Key)
+		default:
 			targets = append(targets, target.Key)
 			r.members.Emit(run, listKey{key.GroupKind(), target.Key}, m)
+			if r.feed.Lookup(run, target.Key).Object == nil {
+				problems.Addf(report.At("spec"), model.NotAttached, model.Ignored, "its target %s of group %q is not found; add it, or correct the reference", target.Key, target.Group)
+			}
 		}
 	}
+	r.table.ReportToAll(run, problems.Problems)
 }
 
 // Call describes one call of a hook.
@@ -106,6 +117,12 @@ func (r *Runner) Run(run *memo.Run, call Call, fn func(model.Context) error) (re
 	defer func() {
 		if value := recover(); value != nil {
 			err = fmt.Errorf("panic: %v", value)
+		}
+		if problem, ok := errors.AsType[model.Problem](err); ok {
+			// The failure's own problem says what the effect is.
+			err = errors.New(strings.TrimSuffix(err.Error(), " ("+string(problem.Effect)+")"))
+			problem.Effect = cmp.Or(problem.Effect, model.Dropped)
+			ctx.Report(problem)
 		}
 		ctx.run, reported = nil, ctx.problems
 	}()

@@ -7,15 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/runtime"
 	strictjson "sigs.k8s.io/json"
 
 	"github.com/xdskit/xdskit/internal/check"
 )
 
-// Decode fills an empty object from JSON. It leaves out the fields that are unknown
+// Decode fills the empty struct that into points to from JSON. It leaves out the fields that are unknown
 // or of the wrong type, and returns those as faults.
-func Decode(encoded []byte, into runtime.Object) (check.Faults, error) {
+func Decode(encoded []byte, into any) (check.Faults, error) {
 	if unknown, err := strictjson.UnmarshalStrict(encoded, into, strictjson.DisallowUnknownFields); err == nil && len(unknown) == 0 {
 		return nil, nil
 	}
@@ -65,11 +64,11 @@ func prune(value json.RawMessage, t reflect.Type, path string, faults *check.Fau
 func fieldNamed(t reflect.Type, name string) reflect.Type {
 	for field := range t.Fields() {
 		tagged, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		if field.Anonymous && tagged == "" {
+		if field.Anonymous && tagged == "" && field.Type.Kind() == reflect.Struct {
 			if inlined := fieldNamed(field.Type, name); inlined != nil {
 				return inlined
 			}
-		} else if tagged == name {
+		} else if tagged == name || tagged == "" && strings.EqualFold(field.Name, name) {
 			return field.Type
 		}
 	}

@@ -36,7 +36,7 @@ func (r *Resolver) Check(run *memo.Run, name cluster.Name) *Refusal {
 	case len(r.overrides[name]) > 0:
 	case !found && r.options.AssumeRefs && check.Hostname(name.Host) == nil:
 	case !found:
-		return refuse(model.ServiceNotFound, "%s is not found; add it, or correct the name", r.describe(name.Host))
+		return refuse(model.ServiceNotFound, "%s is not found; add it, or correct the name", r.keyOf(name.Host))
 	case service.alias != "" && !r.options.Backends.AllowExternalName:
 		return refuse(model.UnsupportedKind, "%s has the type ExternalName; to allow that, set the option backends.allowExternalName", service.source)
 	case service.alias != "" && check.Address(service.alias) != nil:
@@ -47,14 +47,6 @@ func (r *Resolver) Check(run *memo.Run, name cluster.Name) *Refusal {
 		return refuse(model.UnsupportedProtocol, "port %d of %s is for %s; use one that takes HTTP without TLS", name.Port, service.source, p.unspeakable)
 	}
 	return r.tlsPolicies.check(run, name.Host, p.name)
-}
-
-func (r *Resolver) describe(host string) string {
-	if short, ok := strings.CutSuffix(host, r.hostSuffix); ok {
-		name, namespace, _ := strings.Cut(short, ".")
-		return "Service/" + namespace + "/" + name
-	}
-	return "Service/" + host
 }
 
 func (d *definition) suggestPorts() string {

@@ -87,12 +87,20 @@ func (r *Resolver) Builds(name cluster.Name) bool {
 	return name.Direction == cluster.Outbound && !r.inBootstrap[name]
 }
 
-// Sources returns the object that defines a cluster's service, if there is one.
+// Sources returns the object that defines a cluster's service, or that would.
 func (r *Resolver) Sources(run *memo.Run, name cluster.Name) []model.Key {
 	if service, found := r.definitions.First(run, name.Host); found {
 		return []model.Key{service.source}
 	}
-	return nil
+	return []model.Key{r.keyOf(name.Host)}
+}
+
+func (r *Resolver) keyOf(host string) model.Key {
+	if short, ok := strings.CutSuffix(host, r.hostSuffix); ok {
+		name, namespace, _ := strings.Cut(short, ".")
+		return model.NewKey(kind.Service, namespace, name)
+	}
+	return model.NewKey(kind.NeutralService, "", host)
 }
 
 // Collector returns the cluster that traces go to, if any.
