@@ -6,6 +6,9 @@ import (
 	"github.com/xdskit/xdskit/cache"
 )
 
+// initialFetchTimeout is how long Envoy lets a cluster await its endpoints.
+const initialFetchTimeout = 15 * time.Second
+
 // step sends all that is safe now. It is the whole order of a change.
 func (st *stream) step(now time.Time) error {
 	st.noteProgress()
@@ -42,9 +45,21 @@ func (st *stream) isBusy(s *subscription, now time.Time) bool {
 	return s.nonce != "" && st.waitUntil(now, s.sentAt.Add(st.server.config.AckTimeout))
 }
 
+// clustersAreBusy also allows for name lookups. Envoy acknowledges our DNS clusters
+// before they resolve, so that one that never does holds up no other.
+func (st *stream) clustersAreBusy(now time.Time) bool {
+	if st.isBusy(st.clusters, now) {
+		return true
+	}
+	if st.resolving {
+		st.resolving, st.resolvedAt = false, now.Add(st.server.config.DNSGrace)
+	}
+	return st.waitUntil(now, st.resolvedAt)
+}
+
 func (st *stream) sendClusters(now time.Time) error {
 	clusters := st.clusters
-	if st.isBusy(clusters, now) {
+	if st.clustersAreBusy(now) {
 		return nil
 	}
 	clusters.advance(st.latest, true)
@@ -54,9 +69,13 @@ func (st *stream) sendClusters(now time.Time) error {
 	clusters.resume(true, false)
 	st.removeExpiredClusters(now)
 	changed, err := st.flush(clusters, now)
-	// A changed cluster warms until its endpoints arrive again, and Envoy does not ask.
 	for _, name := range changed {
-		if st.endpoints.names.has(name) && clusters.find(name) != nil {
+		switch {
+		case clusters.find(name) == nil:
+		case st.endpoints.table(clusters.base).Get(name) == nil:
+			st.resolving = true
+		case st.endpoints.names.has(name):
+			// A changed cluster warms until its endpoints arrive again, and Envoy does not ask.
 			st.endpoints.unsent.add(name)
 		}
 	}
@@ -114,7 +133,11 @@ func (st *stream) sendRoutes(now time.Time) error {
 func (st *stream) clustersAreIn(now time.Time) bool {
 	clusters := st.clusters
 	if !clusters.opened { // a proxy that reconnects asks for them late if one is warming
-		return !st.resumed && !st.warming || !st.waitUntil(now, st.startedAt.Add(st.server.config.AckTimeout))
+		deadline := st.startedAt.Add(st.server.config.AckTimeout)
+		if st.resumed && st.warming { // if that one is gone, nothing but Envoy's timeout ends its wait
+			deadline = deadline.Add(initialFetchTimeout)
+		}
+		return !st.resumed && !st.warming || !st.waitUntil(now, deadline)
 	}
-	return clusters.resumed == nil && !clusters.owed && len(clusters.unsent) == 0 && !st.isBusy(clusters, now)
+	return clusters.resumed == nil && !clusters.owed && len(clusters.unsent) == 0 && !st.clustersAreBusy(now)
 }

@@ -173,3 +173,18 @@ func TestTypesThatHooksAddAreServed(t *testing.T) {
 		c.expect("-flags")
 	})
 }
+
+func TestRoutesAllowForANewClustersLookup(t *testing.T) {
+	byBothProtocols(t, func(w *world) {
+		c := w.serveShop()
+		named := service("b", "b.test")
+		named.DNS = true
+		w.store(named, routeTo("shop", "b"))
+		c.expect("CDS b | CDS a b")
+		c.ack(cds)
+		time.Sleep(249 * time.Millisecond)
+		c.expect()
+		time.Sleep(time.Millisecond)
+		c.expect("RDS http/80")
+	})
+}

@@ -32,6 +32,7 @@ import (
 
 const (
 	defaultAckTimeout   = 10 * time.Second
+	defaultDNSGrace     = 250 * time.Millisecond
 	defaultRemovalGrace = 5 * time.Second
 	// stopTimeout bounds the wait for a stream that is stuck on a slow proxy.
 	stopTimeout = 2 * time.Second
@@ -55,6 +56,9 @@ type Config struct {
 	// AckTimeout is how long an unanswered response holds up later ones. Zero means
 	// 10 seconds.
 	AckTimeout time.Duration
+	// DNSGrace is how long routes wait for a new cluster's name to resolve, which Envoy
+	// does not tell. Zero means 250 milliseconds.
+	DNSGrace time.Duration
 	// RemovalGrace is how long a cluster stays once no route names it. A request
 	// finds its cluster only after its filters have run, so this must outlast
 	// authorisation calls and buffering. Zero means 5 seconds.
@@ -84,6 +88,7 @@ type class struct {
 // New returns a server of a cache's results.
 func New(c *cache.Cache, config Config) *Server {
 	config.AckTimeout = cmp.Or(config.AckTimeout, defaultAckTimeout)
+	config.DNSGrace = cmp.Or(config.DNSGrace, defaultDNSGrace)
 	config.RemovalGrace = cmp.Or(config.RemovalGrace, defaultRemovalGrace)
 	config.Logger = cmp.Or(config.Logger, slog.Default())
 	if config.ProxyOf == nil {

@@ -47,7 +47,11 @@ type stream struct {
 	// routable is the newest version whose clusters the proxy has, so whose listeners
 	// and routes are safe to send.
 	routable *cache.Version
-	sent     uint64
+	// resolving is set while clusters without EDS await their ACK, which then sets resolvedAt.
+	resolving  bool
+	resolvedAt time.Time
+
+	sent uint64
 	// wakeAt is when a wait of the last step ends, or zero.
 	wakeAt time.Time
 

@@ -3,6 +3,7 @@ package generate
 import (
 	"errors"
 	"strings"
+	"time"
 
 	clusterv3 "github.com/envoyproxy/go-control-plane/envoy/config/cluster/v3"
 	corev3 "github.com/envoyproxy/go-control-plane/envoy/config/core/v3"
@@ -10,7 +11,9 @@ import (
 	routev3 "github.com/envoyproxy/go-control-plane/envoy/config/route/v3"
 	limitv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/http/local_ratelimit/v3"
 	hcmv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/network/http_connection_manager/v3"
+	typev3 "github.com/envoyproxy/go-control-plane/envoy/type/v3"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/durationpb"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
@@ -147,7 +150,9 @@ func customHooks() model.Kind {
 			if err != nil {
 				return route.Filters{}, err
 			}
-			config, err := route.NewFilterConfig("limit", &limitv3.LocalRateLimit{StatPrefix: value})
+			config, err := route.NewFilterConfig("limit", &limitv3.LocalRateLimit{
+				StatPrefix: value, TokenBucket: &typev3.TokenBucket{MaxTokens: 1, FillInterval: durationpb.New(time.Second)},
+			})
 			return route.Filters{Configs: []route.FilterConfig{config}}, err
 		},
 		Certificate: func(ctx model.Context, ref model.Key) (listener.KeyPair, error) {
