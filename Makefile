@@ -18,7 +18,7 @@ lint: $(GOLANGCI_LINT)
 	$(GOLANGCI_LINT) run ./...
 
 bench:
-	go test -run '^$$' -bench . ./cache
+	go test -run '^$$' -bench . -p 1 ./cache ./ads
 
 $(GOLANGCI_LINT):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)

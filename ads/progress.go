@@ -7,7 +7,13 @@ func (st *stream) noteProgress() {
 	rejecting := false
 	for _, s := range st.subscriptions {
 		rejecting = rejecting || len(s.rejected) > 0
-		if s.acked != s.base && s.settled() && st.hasAskedForAll(s) {
+		if !s.settled() {
+			continue
+		}
+		if s.opened {
+			s.judged, s.accepted = s.base, s.base
+		}
+		if s.acked != s.base && st.hasAskedForAll(s) {
 			s.acked = s.base
 		}
 	}
@@ -17,7 +23,7 @@ func (st *stream) noteProgress() {
 
 	oldest := st.listeners.acked
 	for _, s := range st.subscriptions {
-		if s.acked == nil || oldest == nil {
+		if s.acked == nil || oldest == nil || s.lacksExtension() {
 			return
 		}
 		if s.acked.Revision() < oldest.Revision() {
@@ -34,6 +40,20 @@ func (st *stream) noteProgress() {
 
 func (s *subscription) settled() bool {
 	return s.nonce == "" && s.resumed == nil && !s.owed && len(s.unsent)+len(s.rejected) == 0
+}
+
+// lacksExtension reports a filter configuration that was asked for and does not exist.
+// The listener that names it has been acknowledged, but is not serving.
+func (s *subscription) lacksExtension() bool {
+	if s.typeURL != extensionType {
+		return false
+	}
+	for name := range s.names {
+		if s.find(name) == nil && s.leftovers[name] == nil {
+			return true
+		}
+	}
+	return false
 }
 
 // hasAskedForAll reports whether a proxy has subscribed to all of a type that it will.

@@ -27,27 +27,51 @@ func (st *stream) answered(s *subscription, r request) {
 	if r.nonce == s.nonce {
 		s.nonce, s.unacked = "", nameSet{}
 	}
-	if s.complete && !s.delta { // the response held every resource
-		maps.Copy(answered, s.rejected)
+	for name := range s.rejected {
+		_, substituted := s.earlier[name]
+		if s.complete && !s.delta && !substituted { // the response held it again
+			answered.add(name)
+		}
 	}
 	maps.DeleteFunc(s.rejected, func(name string, _ struct{}) bool { return answered.has(name) })
-	if r.rejection == nil {
-		return
+	if r.rejection != nil {
+		names := slices.Sorted(maps.Keys(answered))
+		suspects := namedIn(*r.rejection, names)
+		s.reject(names, suspects, st.resumed)
+		if !s.retrying {
+			st.report(s, suspects, *r.rejection)
+		}
 	}
+	maps.DeleteFunc(s.earlier, func(name string, _ *wire.Resource) bool { return !s.rejected.has(name) })
+	s.judged = s.base
+}
 
-	names := slices.Sorted(maps.Keys(answered))
-	suspects := namedIn(*r.rejection, names)
-	if s.complete { // Envoy applies all but those that it names
-		names = suspects
-	} else if len(names) > 1 { // Envoy stops at the first bad one, so each gets one try alone
-		s.retries = append(s.retries, names...)
+// reject notes a refused response, and lines up what must follow it. Nothing loops: each
+// further response has fewer names than the one before.
+func (s *subscription) reject(names, suspects []string, resumed bool) {
+	if !s.complete {
+		suspects = names
+		if len(names) > 1 { // Envoy stops at the first bad one, so each gets one try alone
+			s.retries = append(s.retries, names...)
+		}
 	}
-	for _, name := range names {
+	listsAll := s.complete && !s.delta
+	if listsAll && s.judged == nil && resumed { // what the proxy holds is unknown, and omitting it would delete it
+		names, listsAll = nil, false
+	}
+	for _, name := range suspects {
 		s.rejected.add(name)
 		delete(s.unacked, name)
+		if _, known := s.earlier[name]; listsAll && !known {
+			s.earlier[name] = s.table(s.judged).Get(name)
+		}
 	}
-	if !s.retrying {
-		st.report(s, suspects, *r.rejection)
+	// Envoy applies the other listeners or clusters, but does not record that it has, and
+	// would mislead the next server. So those go again, without the bad ones.
+	for _, name := range names {
+		if !s.rejected.has(name) {
+			s.unsent.add(name)
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package ads_test
 
 import (
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/xdskit/xdskit/ads"
@@ -76,17 +77,16 @@ func TestRejectedClusterFreezesNothingElse(t *testing.T) {
 		w.store(routeTo("bad", "b"), routeTo("good", "c"))
 		c.expect("CDS b c | CDS a b c")
 		c.nack(cds, message)
+		c.expect("CDS c | CDS a c") // so that the proxy records what it applied
+		c.ack(cds)
 		c.expect("RDS http/80")
 		c.ack(rds)
 
 		w.store(service("d", "127.0.1.4"), routeTo("later", "d"))
-		c.expect("CDS d | CDS a b c d")
-		if w.delta {
-			c.ack(cds)
-		} else {
-			c.nack(cds, message) // each response has the bad one again
-		}
+		c.expect("CDS d | CDS a c d")
+		c.ack(cds)
 		c.expect("RDS http/80")
+		mustEqual(w, "rejecting", 1, w.server.Rollout(edge, w.revision).Rejecting)
 		w.expectRejections(ads.Rejection{TypeURL: cds, Resources: []string{clusterOf("b")}, Objects: keys(service("b", "")), Message: message})
 	})
 }
@@ -111,5 +111,51 @@ func TestResourcesBesideARejectedOneGetOneTryAlone(t *testing.T) {
 		c.expect()
 		mustEqual(w, "rejections", 1, len(w.rejections))
 		mustEqual(w, "live", false, w.live())
+	})
+}
+
+func TestRollbackAfterARejectedListenerReachesTheProxy(t *testing.T) {
+	byBothProtocols(t, func(w *world) {
+		c := w.serveShop()
+		w.store(model.Listener{Name: "http", Port: 81})
+		c.expect("LDS tcp/81 -tcp/80 | LDS tcp/81")
+		c.nack(lds, "Error adding/updating listener(s) tcp/81: cannot bind")
+		c.expect("LDS -tcp/80 | LDS")
+		c.ack(lds)
+
+		restart(w, c, nil, cds, eds, lds, rds)
+		c.expect("LDS tcp/80")
+	})
+}
+
+func TestRejectedListenerHoldsNoCluster(t *testing.T) {
+	byBothProtocols(t, func(w *world) {
+		c := w.serveShop()
+		w.store(model.Listener{Name: "busy", Port: 81})
+		c.expect("LDS tcp/81 | LDS tcp/80 tcp/81")
+		c.nack(lds, "Error adding/updating listener(s) tcp/81: cannot bind")
+		w.store(routeTo("shop", "b"))
+		c.expect("CDS b | CDS a b")
+		c.warm("b")
+		c.expect("RDS http/80")
+		c.ack(rds)
+		time.Sleep(grace)
+		c.expect("CDS -a | CDS b")
+	})
+}
+
+func TestRejectedListenerIsListedInItsEarlierForm(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := newWorld(t, false, model.Options{}, ads.Config{})
+		c := w.serveShop()
+		earlier := c.last[lds].resources[0].Value
+		for _, port := range []uint16{81, 82} {
+			must(w.cache.SetOptions(model.Options{Listeners: model.ListenerOptions{PortMap: map[uint16]uint16{80: port}}}))
+			c.expect("LDS tcp/80")
+			c.nack(lds, "Error adding/updating listener(s) tcp/80: cannot bind")
+		}
+		w.store(model.Listener{Name: "other", Port: 90})
+		c.expect("LDS tcp/80 tcp/90")
+		mustEqual(t, "the rejected listener", earlier, c.last[lds].resources[0].Value)
 	})
 }

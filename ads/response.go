@@ -26,8 +26,14 @@ func (s *subscription) next() (_ response, changed []string, due bool) {
 		}
 	}
 	due = s.owed || len(r.resources) > 0 || len(r.removed) > 0 && (s.delta || s.complete)
-	if s.owed = false; !due || s.delta {
-		return r, changed, due
+	if s.owed = false; !due {
+		return r, nil, false
+	}
+	for _, name := range changed {
+		s.unacked.add(name)
+	}
+	if s.delta {
+		return r, changed, true
 	}
 
 	holdings := s.holdings()

@@ -34,6 +34,7 @@ const (
 	defaultAckTimeout   = 10 * time.Second
 	defaultDNSGrace     = 250 * time.Millisecond
 	defaultRemovalGrace = 5 * time.Second
+	defaultDrainTime    = 10 * time.Minute
 	// stopTimeout bounds the wait for a stream that is stuck on a slow proxy.
 	stopTimeout = 2 * time.Second
 	// A request lists every name that the proxy holds, so gRPC's 4 MB would end the
@@ -63,6 +64,9 @@ type Config struct {
 	// finds its cluster only after its filters have run, so this must outlast
 	// authorisation calls and buffering. Zero means 5 seconds.
 	RemovalGrace time.Duration
+	// DrainTime is added to that for a cluster that a filter may call. It should be the
+	// proxies' --drain-time-s. Zero means 10 minutes, as there.
+	DrainTime time.Duration
 
 	// Logger is slog's default if nil.
 	Logger    *slog.Logger
@@ -90,6 +94,7 @@ func New(c *cache.Cache, config Config) *Server {
 	config.AckTimeout = cmp.Or(config.AckTimeout, defaultAckTimeout)
 	config.DNSGrace = cmp.Or(config.DNSGrace, defaultDNSGrace)
 	config.RemovalGrace = cmp.Or(config.RemovalGrace, defaultRemovalGrace)
+	config.DrainTime = cmp.Or(config.DrainTime, defaultDrainTime)
 	config.Logger = cmp.Or(config.Logger, slog.Default())
 	if config.ProxyOf == nil {
 		config.ProxyOf = bootstrap.ProxyOf

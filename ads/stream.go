@@ -103,7 +103,6 @@ func (s *Server) handle(ctx context.Context, stop <-chan struct{}, t transport) 
 		st.log.Info("proxy disconnected")
 		notify(s.config.Callbacks.Disconnected, st.client)
 	}()
-	st.latest = watch.Current()
 	if err := st.receive(first.request); err != nil {
 		return err
 	}
@@ -155,7 +154,8 @@ func (st *stream) run(ctx context.Context, stop <-chan struct{}, watch *cache.Wa
 	defer alarm.Stop()
 	for {
 		alarm.Stop()
-		st.latest, st.wakeAt = watch.Current(), time.Time{}
+		st.follow(watch.Current())
+		st.wakeAt = time.Time{}
 		if st.latest != nil {
 			if err := st.step(time.Now()); err != nil {
 				return err
@@ -180,6 +180,14 @@ func (st *stream) run(ctx context.Context, stop <-chan struct{}, watch *cache.Wa
 			return errStopping
 		}
 	}
+}
+
+func (st *stream) follow(version *cache.Version) {
+	hasListeners := func(v *cache.Version) bool { return st.listeners.table(v).Len() > 0 }
+	if version != nil && !hasListeners(version) && (st.latest == nil || hasListeners(st.latest)) {
+		st.log.Warn("the proxy has no listeners; check its name, and the problems of its gateway")
+	}
+	st.latest = version
 }
 
 // waitUntil reports whether a deadline is still ahead, and has the stream woken at it.
@@ -229,9 +237,6 @@ func (st *stream) flush(s *subscription, now time.Time) ([]string, error) {
 	st.sent++
 	r.nonce = strconv.FormatUint(st.sent, 10)
 	s.nonce, s.sentAt = r.nonce, now
-	for _, name := range changed {
-		s.unacked.add(name)
-	}
 	if err := st.transport.send(r); err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package ads
 
 import (
+	"slices"
 	"time"
 
 	"github.com/xdskit/xdskit/cache"
@@ -52,8 +53,13 @@ type subscription struct {
 	retries []string
 	// retrying is set while the awaited response is such a one.
 	retrying bool
-	// acked is the newest version that the proxy has accepted whole.
-	acked *cache.Version
+	// earlier has the form in which the proxy still holds each rejected resource, or nil
+	// where it has none. A response that must list everything lists that in its place.
+	earlier map[string]*wire.Resource
+
+	// judged is the newest version that the proxy has answered for, and accepted the newest
+	// of which it refused nothing. Of acked it has also asked for all that it will.
+	judged, accepted, acked *cache.Version
 }
 
 // A leftover is a resource that outlives its version, for the requests that still use it.
@@ -66,12 +72,15 @@ type leftover struct {
 	goneAt cache.Revision
 	// unusedSince is zero while a route may name it.
 	unusedSince time.Time
+	// inChains says, once it is known, whether a filter chain may call the cluster itself.
+	inChains *bool
 }
 
 func newSubscription(typeURL string, delta bool) *subscription {
 	return &subscription{
 		generator: generatorFor(typeURL), delta: delta,
-		names: nameSet{}, unsent: nameSet{}, unacked: nameSet{}, rejected: nameSet{}, leftovers: map[string]*leftover{},
+		names: nameSet{}, unsent: nameSet{}, unacked: nameSet{}, rejected: nameSet{},
+		leftovers: map[string]*leftover{}, earlier: map[string]*wire.Resource{},
 	}
 }
 
@@ -147,6 +156,7 @@ func (s *subscription) drop(name string) {
 		delete(s.leftovers, name)
 		delete(s.unacked, name)
 		delete(s.rejected, name)
+		delete(s.earlier, name)
 	}
 }
 
@@ -196,5 +206,17 @@ func (s *subscription) holdings() []*wire.Resource {
 			resources = append(resources, kept.resource)
 		}
 	}
+	resources = slices.DeleteFunc(resources, func(resource *wire.Resource) bool { return s.isSubstituted(resource.Name()) })
+	for name, resource := range s.earlier {
+		if resource != nil && s.isSubstituted(name) {
+			resources = append(resources, resource)
+		}
+	}
 	return resources
+}
+
+// isSubstituted is false for a rejected resource whose next form is on its way.
+func (s *subscription) isSubstituted(name string) bool {
+	_, known := s.earlier[name]
+	return known && !s.unacked.has(name)
 }

@@ -110,7 +110,7 @@ func TestFailedRouteHookClosesOnlyItsOwnRoutes(t *testing.T) {
 					spoil(r)
 				}
 				return nil
-			}})
+			}, EditConnectionManager: func(model.Context, *hcmv3.HttpConnectionManager) error { return nil }})
 			mustEqual(t, "answers", "forward 500 forward", answers(result))
 			mustEqual(t, "clusters", 2, len(result.Clusters()))
 			mustFailFor(t, result, "HTTPRoute/team-0/app-1")
@@ -287,11 +287,14 @@ func TestPolicyFaultsAreReportedAtThePolicy(t *testing.T) {
 	}
 	mistyped := &unstructured.Unstructured{Object: must(runtime.DefaultUnstructuredConverter.ToUnstructured(newWidget("mistyped", "", "app-1")))}
 	mistyped.Object["spec"].(map[string]any)["valeu"] = "a"
-	_, _, result := withHooks(hooks, mistyped, newWidget("lost", "", "no-such-route"))
+	listed := mistyped.DeepCopy()
+	listed.SetName("listed")
+	listed.Object["spec"] = map[string]any{"targetRef": []any{}}
+	_, _, result := withHooks(hooks, mistyped, listed, newWidget("lost", "", "no-such-route"))
 	mustEqual(t, "answers", "forward 500 forward", answers(result))
 	var got []string
 	for _, problem := range result.Problems()[2:] { // after those of the two rules
 		got = append(got, fmt.Sprint(problem.Object, " ", problem.Field, " ", problem.Reason))
 	}
-	mustEqual(t, "problems", []string{"Widget/team-0/lost spec NotAttached", "Widget/team-0/mistyped spec.valeu UnreadableField"}, got)
+	mustEqual(t, "problems", []string{"Widget/team-0/listed spec UnreadableField", "Widget/team-0/lost spec NotAttached", "Widget/team-0/mistyped spec.valeu UnreadableField"}, got)
 }

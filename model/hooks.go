@@ -46,8 +46,8 @@ type Hooks struct {
 	EditVirtualHost func(Context, *routev3.VirtualHost) error
 	// EditCluster leaves, on failure, a cluster with no endpoints, which answers 503.
 	EditCluster func(Context, *clusterv3.Cluster) error
-	// EditConnectionManager may not change where routes come from. On failure the
-	// filter chain closes its connections.
+	// EditConnectionManager may not change where routes come from, or remove a filter.
+	// On failure the filter chain closes its connections.
 	EditConnectionManager func(Context, *hcmv3.HttpConnectionManager) error
 	// EditListener sees a listener without its filter chains, and may not add any. On
 	// failure the port is not opened.
@@ -132,6 +132,9 @@ type Context interface {
 	// service of a cluster, the Gateway or neutral listeners of all else that is built.
 	// There is at least one.
 	Sources() []Key
+	// UseCluster has a service's cluster built for the proxy, so that a filter can call
+	// it, or says why it cannot be. It is not for the hooks of a [Kind], which have no proxy.
+	UseCluster(cluster.Name) error
 	// Report adds a problem without failing. Its object defaults to the first source,
 	// its reason to InvalidValue, and its effect to Ignored.
 	Report(Problem)

@@ -28,7 +28,7 @@ type ClusterDelta struct {
 
 // DeltaClusters serves a control plane that keeps only the names that each proxy
 // watches. Where those are the old set's clusters, it agrees with [Diff]. It builds
-// nothing but clusters, and the unchanged ones only once.
+// nothing but clusters, unless hooks need more, and the unchanged ones only once.
 func DeltaClusters(request DeltaRequest, options model.Options) (ClusterDelta, error) {
 	e, err := start(request.Proxy, options, engine.Scope{ClustersOnly: true})
 	if err != nil {

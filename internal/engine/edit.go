@@ -2,9 +2,11 @@ package engine
 
 import (
 	"errors"
+	"unique"
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/hook"
 	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/internal/memo"
@@ -56,6 +58,13 @@ func adopt[M proto.Message](message M) (M, error) {
 
 // callHook reports all that a hook does, and also returns its failure.
 func (e *Engine) callHook(run *memo.Run, call hook.Call, name, what string, effect model.Effect, fn func(model.Context) error) (failure *model.Problem) {
+	call.UseCluster = func(run *memo.Run, name cluster.Name) error {
+		if refusal := e.services.Check(run, name); refusal != nil {
+			return errors.New(refusal.Message)
+		}
+		e.keepBackend(run, unique.Make(call.Proxy), name)
+		return nil
+	}
 	problems, err := e.hooks.Run(run, call, fn)
 	if err != nil {
 		failure = new(call.Failure(name, what, effect, err))

@@ -75,6 +75,9 @@ func New(options model.Options, scope Scope) (*Engine, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
+	if h := options.Hooks; len(h.HTTPFilters) > 0 || h.EditVirtualHost != nil || h.EditConnectionManager != nil || h.EditListener != nil {
+		scope.ClustersOnly = false // each of these may ask for a cluster
+	}
 	e := &Engine{options: options, scope: scope, drafts: map[model.Proxy]*draft{}}
 	e.graph.Complete = e.queue.Wait
 	e.declareSources()

@@ -2,6 +2,8 @@ package engine
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 
 	listenerv3 "github.com/envoyproxy/go-control-plane/envoy/config/listener/v3"
 	hcmv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/network/http_connection_manager/v3"
@@ -70,6 +72,11 @@ func (e *Engine) editConnectionManager(run *memo.Run, call hook.Call, chain *lis
 		router := before.HttpFilters[len(before.HttpFilters)-1].Name
 		if n := len(after.HttpFilters); n == 0 || after.HttpFilters[n-1].GetName() != router {
 			return errors.New("the router must stay the last HTTP filter")
+		}
+		for _, filter := range before.HttpFilters { // routes may count on each
+			if !slices.ContainsFunc(after.HttpFilters, func(kept *hcmv3.HttpFilter) bool { return kept.GetName() == filter.Name }) {
+				return fmt.Errorf("it may not remove the HTTP filter %q", filter.Name)
+			}
 		}
 		return nil
 	}

@@ -41,10 +41,9 @@ func (e *Engine) hasHTTPFilter(name string) bool {
 	return slices.ContainsFunc(e.hooks.HTTPFilters, func(f model.HTTPFilter) bool { return f.Name == name })
 }
 
-// checkFilterNames cannot know the filters that EditConnectionManager adds.
 func (e *Engine) checkFilterNames(configs map[string]*anypb.Any) error {
 	for _, name := range slices.Sorted(maps.Keys(configs)) {
-		if !e.hasHTTPFilter(name) && e.hooks.EditConnectionManager == nil {
+		if !e.hasHTTPFilter(name) {
 			return fmt.Errorf("it configures the HTTP filter %q, which is not in Hooks.HTTPFilters", name)
 		}
 	}

@@ -2,6 +2,7 @@ package generate
 
 import (
 	"errors"
+	"strconv"
 	"strings"
 	"time"
 
@@ -107,8 +108,9 @@ func (g Generator) Hooks() model.Hooks {
 	hooks := model.Hooks{
 		Kinds:     []model.Kind{{GroupKind: policyKind}, customHooks()},
 		Resources: listCustoms,
-		HTTPFilters: []model.HTTPFilter{{Name: "limit", Position: model.Limit, Disabled: true, Config: func(model.Context) (proto.Message, error) {
-			return &limitv3.LocalRateLimit{StatPrefix: "limit"}, nil
+		HTTPFilters: []model.HTTPFilter{{Name: "limit", Position: model.Limit, Disabled: true, Config: func(ctx model.Context) (proto.Message, error) {
+			usable := ctx.UseCluster(cluster.Name{Host: "api.internal", Port: 80}) == nil
+			return &limitv3.LocalRateLimit{StatPrefix: strconv.FormatBool(usable)}, nil
 		}}},
 	}
 	for _, add := range []func(){

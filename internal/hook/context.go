@@ -2,10 +2,12 @@ package hook
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/model"
 )
@@ -27,6 +29,16 @@ func (c *context) Report(problem model.Problem) {
 	problem.Object = cmp.Or(problem.Object, c.call.subject())
 	problem.Reason, problem.Effect = cmp.Or(problem.Reason, model.InvalidValue), cmp.Or(problem.Effect, model.Ignored)
 	c.problems = append(c.problems, problem)
+}
+
+func (c *context) UseCluster(name cluster.Name) error {
+	if c.run == nil || c.call.UseCluster == nil {
+		return errors.New("UseCluster needs a proxy; call it from an edit, an HTTP filter or Resources")
+	}
+	if err := name.Validate(); err != nil {
+		return err
+	}
+	return c.call.UseCluster(c.run, name)
 }
 
 func (c *context) Get(key model.Key) model.Object {

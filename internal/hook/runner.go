@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/internal/input"
 	"github.com/xdskit/xdskit/internal/memo"
@@ -86,7 +87,11 @@ func (r *Runner) addMember(run *memo.Run, key model.Key, object model.Located) {
 	r.members.Emit(run, listKey{kind: key.GroupKind()}, m)
 	var targets []model.Key
 	problems := report.Report{Object: key}
-	for _, target := range policy.Targets(key, object.Object) {
+	written, err := policy.Targets(key, object.Object)
+	if err != nil {
+		problems.Addf(report.At("spec"), model.UnreadableField, model.Ignored, "%v", err)
+	}
+	for _, target := range written {
 		switch {
 		case target.Name == "" || slices.Contains(targets, target.Key):
 		case target.Namespace != key.Namespace && target.Namespace != "":
@@ -106,6 +111,8 @@ func (r *Runner) addMember(run *memo.Run, key model.Key, object model.Located) {
 type Call struct {
 	Proxy   model.Proxy
 	Sources []model.Key
+	// UseCluster is nil where there is no proxy.
+	UseCluster func(*memo.Run, cluster.Name) error
 	// storedOnly hides derived objects, so that deriving cannot feed on itself.
 	storedOnly bool
 }

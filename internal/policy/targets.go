@@ -4,6 +4,7 @@ package policy
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
@@ -37,13 +38,14 @@ type Target struct {
 	Section string
 }
 
-// Targets returns what a route or a policy names as its parents or targets.
-func Targets(key model.Key, object model.Object) []Target {
+// Targets returns what a route or a policy names as its parents or targets. The error
+// says that some have the wrong form; the others are returned all the same.
+func Targets(key model.Key, object model.Object) (targets []Target, err error) {
 	var fields attachable
-	if encoded, err := json.Marshal(object); err == nil {
-		_ = json.Unmarshal(encoded, &fields) // fields of another shape are no references
+	encoded, err := json.Marshal(object)
+	if err == nil && json.Unmarshal(encoded, &fields) != nil {
+		err = errors.New("a reference cannot be read; targetRef is one reference, and targetRefs a list of them")
 	}
-	var targets []Target
 	add := func(one *reference, several []reference, defaultKind schema.GroupKind) {
 		if one != nil {
 			several = append(several, *one)
@@ -60,5 +62,5 @@ func Targets(key model.Key, object model.Object) []Target {
 	add(fields.Spec.ParentRef, fields.Spec.ParentRefs, kind.Gateway)
 	add(fields.Spec.TargetRef, fields.Spec.TargetRefs, schema.GroupKind{})
 	add(nil, fields.Spec.TargetSelectors, kind.Gateway)
-	return targets
+	return targets, err
 }

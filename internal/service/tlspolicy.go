@@ -35,7 +35,8 @@ func (r *Resolver) watchTLSPolicies(graph *memo.Graph, feed *input.Feed) {
 	p.counts = memo.NewIndex[string, struct{}](graph, nil)
 	isPolicy := func(key model.Key, _ model.Located) bool { return key.GroupKind() == kind.BackendTLSPolicy }
 	input.EachWhere(feed, isPolicy, func(run *memo.Run, key model.Key, object model.Located) {
-		for _, target := range policy.Targets(key, object.Object) {
+		targets, _ := policy.Targets(key, object.Object) // one with none is reported as unsupported
+		for _, target := range targets {
 			if target.GroupKind() == kind.Service && target.Namespace == key.Namespace {
 				host := r.Host(target.Namespace, target.Name)
 				p.byHost.Emit(run, host, tlsTarget{key, target.Section})

@@ -59,7 +59,8 @@ func reportKind(run *memo.Run, table *hosts.Table, key model.Key, object model.O
 		table.ReportToAll(run, problems.Problems)
 		return
 	}
-	targets := slices.DeleteFunc(policy.Targets(key, object), func(target policy.Target) bool {
+	targets, _ := policy.Targets(key, object) // in a foreign kind, fields of another form are no references
+	targets = slices.DeleteFunc(targets, func(target policy.Target) bool {
 		return target.Group != gatewayv1.GroupName && target.GroupKind() != kind.Service
 	})
 	// The routes to a BackendTLSPolicy's targets have the problem.
