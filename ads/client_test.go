@@ -324,3 +324,12 @@ func (c *client) warm(host string) {
 	c.expect("EDS " + host)
 	c.ack(eds, cds)
 }
+
+// switchShopToB moves the shop to another backend, and leaves its new routes unanswered.
+func (w *world) switchShopToB(c *client) {
+	c.Helper()
+	w.store(routeTo("shop", "b"))
+	c.expect("CDS b | CDS a b")
+	c.warm("b")
+	c.expect("RDS http/80")
+}

@@ -28,10 +28,7 @@ func TestNothingIsServedBeforeTheFirstSet(t *testing.T) {
 func TestSwitchMakesBeforeItBreaks(t *testing.T) {
 	byBothProtocols(t, func(w *world) {
 		c := w.serveShop()
-		w.store(routeTo("shop", "b"))
-		c.expect("CDS b | CDS a b")
-		c.warm("b")
-		c.expect("RDS http/80")
+		w.switchShopToB(c)
 		mustEqual(w, "live before the routes are accepted", false, w.live())
 
 		time.Sleep(2 * grace)
@@ -48,10 +45,7 @@ func TestSwitchMakesBeforeItBreaks(t *testing.T) {
 func TestClusterThatComesBackIsNotRemoved(t *testing.T) {
 	byBothProtocols(t, func(w *world) {
 		c := w.serveShop()
-		w.store(routeTo("shop", "b"))
-		c.expect("CDS b | CDS a b")
-		c.warm("b")
-		c.expect("RDS http/80")
+		w.switchShopToB(c)
 		c.ack(rds)
 		time.Sleep(grace / 2)
 

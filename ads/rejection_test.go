@@ -29,10 +29,7 @@ func keys(objects ...model.Object) []model.Key {
 func TestRejectedRoutesAreTracedAndKeepTheirClusters(t *testing.T) {
 	byBothProtocols(t, func(w *world) {
 		c := w.serveShop()
-		w.store(routeTo("shop", "b"))
-		c.expect("CDS b | CDS a b")
-		c.warm("b")
-		c.expect("RDS http/80")
+		w.switchShopToB(c)
 		c.nack(rds, "bad -----BEGIN PRIVATE KEY----- secret")
 		time.Sleep(time.Hour)
 		c.expect()
@@ -134,10 +131,7 @@ func TestRejectedListenerHoldsNoCluster(t *testing.T) {
 		w.store(model.Listener{Name: "busy", Port: 81})
 		c.expect("LDS tcp/81 | LDS tcp/80 tcp/81")
 		c.nack(lds, "Error adding/updating listener(s) tcp/81: cannot bind")
-		w.store(routeTo("shop", "b"))
-		c.expect("CDS b | CDS a b")
-		c.warm("b")
-		c.expect("RDS http/80")
+		w.switchShopToB(c)
 		c.ack(rds)
 		time.Sleep(grace)
 		c.expect("CDS -a | CDS b")

@@ -28,11 +28,10 @@ func NewFilterConfig(filter string, settings proto.Message) (FilterConfig, error
 	if settings == nil {
 		return FilterConfig{filter: filter}, nil
 	}
-	if err := wire.Validate(settings); err != nil {
+	settings, err := wire.Adopt(settings)
+	if err != nil {
 		return FilterConfig{}, fmt.Errorf("the settings of filter %s: %w", filter, err)
 	}
-	settings = proto.Clone(settings)
-	wire.Repack(settings)
 	packed := wire.Pack(settings)
 	return FilterConfig{filter, packed.TypeUrl, string(packed.Value)}, nil
 }

@@ -71,7 +71,7 @@ func (s Spec) Validate() error {
 
 func (b Backend) validate(match Match) error {
 	var faults check.Faults
-	if b.Cluster != (cluster.Name{}) {
+	if b.resolved() {
 		faults.Add("cluster", b.Cluster.Validate())
 	}
 	if b.Filters != nil {
@@ -86,7 +86,7 @@ func (s Spec) Clusters() []cluster.Name {
 	var names []cluster.Name
 	for _, b := range s.activeBackends() {
 		filters := s.Filters.forBackend(b)
-		if b.Cluster == (cluster.Name{}) || filters.Redirect != nil {
+		if !b.resolved() || filters.Redirect != nil {
 			continue
 		}
 		names = append(names, b.Cluster)

@@ -39,21 +39,10 @@ func (ed edit[M]) apply(e *Engine, run *memo.Run, message M) (edited M, failure 
 			return err
 		}
 		var err error
-		edited, err = adopt(edited)
+		edited, err = wire.Adopt(edited)
 		return err
 	})
 	return edited, failure
-}
-
-// adopt checks a hook's message, and returns a copy that is deterministic and shares
-// nothing with the hook.
-func adopt[M proto.Message](message M) (M, error) {
-	if err := wire.Validate(message); err != nil {
-		return message, err
-	}
-	message = proto.CloneOf(message)
-	wire.Repack(message)
-	return message, nil
 }
 
 // callHook reports all that a hook does, and also returns its failure.

@@ -49,7 +49,7 @@ func (e *Engine) addHTTPFilters(run *memo.Run, call hook.Call, chain *listener.C
 			if err != nil {
 				return err
 			}
-			if config, err = adopt(config); err != nil {
+			if config, err = wire.Adopt(config); err != nil {
 				return err
 			}
 			chain.Filters = append(chain.Filters, listener.HTTPFilter{Name: filter.Name, Config: config, Disabled: filter.Disabled})

@@ -73,7 +73,7 @@ func (e *Engine) addResources(run *memo.Run, proxy model.Proxy) added {
 func (e *Engine) encodeAdded(given []model.Resource) (added, error) {
 	var resources added
 	for _, r := range given {
-		message, err := adopt(r.Message)
+		message, err := wire.Adopt(r.Message)
 		if err = cmp.Or(err, checkAddedName(r.Name, r.Message)); err != nil {
 			return nil, fmt.Errorf("resource %q: %w", r.Name, err)
 		}

@@ -45,8 +45,8 @@ func (e *Engine) keepProxy(run *memo.Run, proxy model.Proxy) bool {
 	if collector, tracing := e.services.Collector(); tracing && len(ports) > 0 {
 		e.keepBackend(run, unique.Make(proxy), collector)
 	}
-	for _, number := range ports {
-		if !e.scope.ClustersOnly {
+	if !e.scope.ClustersOnly {
+		for _, number := range ports {
 			e.listeners.Keep(run, hosts.Port{Proxy: proxy, Number: number})
 		}
 	}

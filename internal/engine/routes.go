@@ -76,8 +76,8 @@ func (e *Engine) place(run *memo.Run, proxy model.Proxy, attachment hosts.Attach
 			}
 		}
 	}
-	for _, binding := range attachment.Bindings {
-		if !e.scope.ClustersOnly {
+	if !e.scope.ClustersOnly {
+		for _, binding := range attachment.Bindings {
 			e.virtualHosts.Keep(run, hostKey{binding.Site, binding.Domain})
 		}
 	}

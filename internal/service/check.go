@@ -17,7 +17,8 @@ type Refusal struct {
 	Message string
 }
 
-func refuse(reason model.Reason, format string, args ...any) *Refusal {
+// Refuse returns a refusal with a formatted message.
+func Refuse(reason model.Reason, format string, args ...any) *Refusal {
 	return &Refusal{Reason: reason, Message: fmt.Sprintf(format, args...)}
 }
 
@@ -28,7 +29,7 @@ func (r *Resolver) Check(run *memo.Run, name cluster.Name) *Refusal {
 		return nil
 	}
 	if name != (cluster.Name{Port: name.Port, Host: name.Host}) {
-		return refuse(model.ServiceNotFound, "no service has the cluster %q; if the bootstrap defines it, list it in the option bootstrap.clusters", name)
+		return Refuse(model.ServiceNotFound, "no service has the cluster %q; if the bootstrap defines it, list it in the option bootstrap.clusters", name)
 	}
 	service, found := r.definitions.First(run, name.Host)
 	p, hasPort := service.port(name.Port)
@@ -36,15 +37,15 @@ func (r *Resolver) Check(run *memo.Run, name cluster.Name) *Refusal {
 	case len(r.overrides[name]) > 0:
 	case !found && r.options.AssumeRefs && check.Hostname(name.Host) == nil:
 	case !found:
-		return refuse(model.ServiceNotFound, "%s is not found; add it, or correct the name", r.keyOf(name.Host))
+		return Refuse(model.ServiceNotFound, "%s is not found; add it, or correct the name", r.keyOf(name.Host))
 	case service.alias != "" && !r.options.Backends.AllowExternalName:
-		return refuse(model.UnsupportedKind, "%s has the type ExternalName; to allow that, set the option backends.allowExternalName", service.source)
+		return Refuse(model.UnsupportedKind, "%s has the type ExternalName; to allow that, set the option backends.allowExternalName", service.source)
 	case service.alias != "" && check.Address(service.alias) != nil:
-		return refuse(model.ServiceNotFound, "the externalName of %s is not a host name; correct it", service.source)
+		return Refuse(model.ServiceNotFound, "the externalName of %s is not a host name; correct it", service.source)
 	case !hasPort && service.alias == "": // an ExternalName Service need not list its ports
-		return refuse(model.PortNotFound, "%s has no port %d; %s", service.source, name.Port, service.suggestPorts())
+		return Refuse(model.PortNotFound, "%s has no port %d; %s", service.source, name.Port, service.suggestPorts())
 	case p.unspeakable != "":
-		return refuse(model.UnsupportedProtocol, "port %d of %s is for %s; use one that takes HTTP without TLS", name.Port, service.source, p.unspeakable)
+		return Refuse(model.UnsupportedProtocol, "port %d of %s is for %s; use one that takes HTTP without TLS", name.Port, service.source, p.unspeakable)
 	}
 	return r.tlsPolicies.check(run, name.Host, p.name)
 }

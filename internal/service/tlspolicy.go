@@ -58,7 +58,7 @@ func (p *tlsPolicies) check(run *memo.Run, host, portName string) *Refusal {
 	}
 	for _, target := range p.byHost.Values(run, host) {
 		if target.portName == "" || target.portName == portName {
-			return refuse(model.UnsupportedProtocol, "%s asks for TLS to this backend, which is not supported; remove it to send plain text", target.policy)
+			return Refuse(model.UnsupportedProtocol, "%s asks for TLS to this backend, which is not supported; remove it to send plain text", target.policy)
 		}
 	}
 	return nil

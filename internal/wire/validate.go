@@ -97,9 +97,20 @@ func checkHeaderEdits(m interface {
 	return err
 }
 
-// Repack marshals again, deterministically, each message that is packed inside one
+// Adopt checks a message that no builder made, and returns a copy that is
+// deterministic and shares nothing with it.
+func Adopt[M proto.Message](message M) (M, error) {
+	if err := Validate(message); err != nil {
+		return message, err
+	}
+	message = proto.CloneOf(message)
+	repack(message)
+	return message, nil
+}
+
+// repack marshals again, deterministically, each message that is packed inside one
 // that no builder made. anypb.New orders the entries of maps at random.
-func Repack(message proto.Message) {
+func repack(message proto.Message) {
 	_ = protorange.Options{}.Range(message.ProtoReflect(), nil, func(values protopath.Values) error { // only this could fail
 		if last := values.Index(-1); last.Step.Kind() == protopath.AnyExpandStep {
 			if packed, ok := values.Index(-2).Value.Message().Interface().(*anypb.Any); ok {

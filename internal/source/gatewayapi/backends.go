@@ -1,8 +1,6 @@
 package gatewayapi
 
 import (
-	"fmt"
-
 	"k8s.io/utils/ptr"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
@@ -70,13 +68,10 @@ func (l *lowering) resolveBackend(ref gatewayv1.BackendObjectReference, at *repo
 }
 
 func (l *lowering) clusterOf(ref gatewayv1.BackendObjectReference) (cluster.Name, *service.Refusal) {
-	refuse := func(reason model.Reason, format string, args ...any) (cluster.Name, *service.Refusal) {
-		return cluster.Name{}, &service.Refusal{Reason: reason, Message: fmt.Sprintf(format, args...)}
-	}
 	key := reference{ref.Group, ref.Kind, ref.Namespace, ref.Name}.key(l.problems.Object, kind.Service)
 	foreign := l.hooks.Kind(key.GroupKind()).Backend != nil
 	if key.GroupKind() != kind.Service && !foreign {
-		return refuse(model.UnsupportedKind, "backends of kind %s are not supported; name a Service", key.GroupKind())
+		return cluster.Name{}, service.Refuse(model.UnsupportedKind, "backends of kind %s are not supported; name a Service", key.GroupKind())
 	}
 	if refusal := l.checkGrant(l.run, l.problems.Object, key); refusal != nil {
 		return cluster.Name{}, refusal
@@ -85,10 +80,10 @@ func (l *lowering) clusterOf(ref gatewayv1.BackendObjectReference) (cluster.Name
 		return l.resolveForeignBackend(key, ref.Port)
 	}
 	if check.Label(key.Name) != nil || check.Label(key.Namespace) != nil {
-		return refuse(model.ServiceNotFound, "no Service can be called %.80q in namespace %.80q; write each as one DNS label", key.Name, key.Namespace)
+		return cluster.Name{}, service.Refuse(model.ServiceNotFound, "no Service can be called %.80q in namespace %.80q; write each as one DNS label", key.Name, key.Namespace)
 	}
 	if check.Port(ptr.Deref(ref.Port, 0)) != nil {
-		return refuse(model.PortNotFound, "a Service backend needs a port from 1 to 65535; set one")
+		return cluster.Name{}, service.Refuse(model.PortNotFound, "a Service backend needs a port from 1 to 65535; set one")
 	}
 	name := cluster.Name{Port: uint16(*ref.Port), Host: l.services.Host(key.Namespace, key.Name)}
 	return name, l.services.Check(l.run, name)

@@ -1,7 +1,6 @@
 package gatewayapi
 
 import (
-	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -86,16 +85,16 @@ func (s *Source) resolveCertificate(run *memo.Run, gateway, ref model.Key) (stri
 
 func (s *Source) checkSecret(run *memo.Run, secret model.Key) *service.Refusal {
 	if secret.GroupKind() != kind.Secret {
-		return &service.Refusal{Reason: model.UnsupportedKind, Message: fmt.Sprintf("kind %s cannot supply a certificate; name a Secret", secret.GroupKind())}
+		return service.Refuse(model.UnsupportedKind, "kind %s cannot supply a certificate; name a Secret", secret.GroupKind())
 	}
 	if check.Label(secret.Namespace) != nil || check.Name(secret.Name) != nil {
-		return &service.Refusal{Reason: model.InvalidValue, Message: fmt.Sprintf("no Secret can be called %q; correct the name", secretName(secret))}
+		return service.Refuse(model.InvalidValue, "no Secret can be called %q; correct the name", secretName(secret))
 	}
 	switch read := s.certificates.Get(run, secret); {
 	case !read.found && !s.options.AssumeRefs:
-		return &service.Refusal{Reason: model.SecretNotFound, Message: fmt.Sprintf("%s is not found; add it, or correct the name", secret)}
+		return service.Refuse(model.SecretNotFound, "%s is not found; add it, or correct the name", secret)
 	case read.fault != "":
-		return &service.Refusal{Reason: model.InvalidCertificate, Message: fmt.Sprintf("%s cannot be served: %s", secret, read.fault)}
+		return service.Refuse(model.InvalidCertificate, "%s cannot be served: %s", secret, read.fault)
 	}
 	return nil
 }

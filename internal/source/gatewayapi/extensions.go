@@ -22,7 +22,7 @@ func hookRefusal(ref model.Key, err error) *service.Refusal {
 	if err == nil {
 		return nil
 	}
-	return &service.Refusal{Reason: model.HookFailed, Message: fmt.Sprintf("%s cannot be used: %v", ref, err)}
+	return service.Refuse(model.HookFailed, "%s cannot be used: %v", ref, err)
 }
 
 func (l *lowering) callHook(ref model.Key, fn func(model.Context) error) *service.Refusal {

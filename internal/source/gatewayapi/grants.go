@@ -1,8 +1,6 @@
 package gatewayapi
 
 import (
-	"fmt"
-
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
@@ -51,6 +49,6 @@ func (s *Source) checkGrant(run *memo.Run, from, to model.Key) *service.Refusal 
 			return nil
 		}
 	}
-	return &service.Refusal{Reason: model.RefNotPermitted, Message: fmt.Sprintf(
-		"%s is in another namespace; add a ReferenceGrant there for kind %s from namespace %s", to, from.Kind, from.Namespace)}
+	return service.Refuse(model.RefNotPermitted,
+		"%s is in another namespace; add a ReferenceGrant there for kind %s from namespace %s", to, from.Kind, from.Namespace)
 }
