@@ -11,16 +11,19 @@ const module = "github.com/xdskit/xdskit/"
 
 // layers lists the packages from the bottom. Each may import only earlier layers.
 var layers = [][]string{
-	{"internal/trie", "internal/memo", "internal/check"},
+	{"internal/trie", "internal/memo", "internal/check", "internal/api"},
 	{"internal/wire", "internal/kind"},
+	{"internal/tlscontext"},
 	{"endpoint"},
 	{"cluster"},
 	{"route", "listener"},
+	{"internal/filter"},
 	{"model", "internal/selfsigned"},
 	{"manifest", "internal/input", "internal/report", "internal/policy"},
-	{"internal/service", "internal/hosts"},
-	{"internal/hook"},
-	{"internal/source/gatewayapi", "internal/source/neutral", "internal/source/unsupported"},
+	{"internal/hosts", "internal/secret"},
+	{"internal/service"},
+	{"internal/hook", "internal/mesh"},
+	{"internal/source/gatewayapi", "internal/source/istio", "internal/source/neutral", "internal/source/unsupported"},
 	{"internal/engine"},
 	{"translate"},
 	{"cache", "bootstrap", "internal/render"},

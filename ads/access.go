@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"path"
 	"slices"
 	"strings"
 
@@ -49,12 +50,15 @@ func (c Config) admit(ctx context.Context, proxy model.Proxy) error {
 }
 
 // RequireIdentity returns a rule for [Config.Authorize]: the client must have a verified
-// certificate with a URI or DNS name that equals one of the templates, once "{namespace}"
-// and "{name}" are replaced by the proxy's. For example:
+// certificate with a URI or DNS name that equals one of the templates, once "{namespace}",
+// "{name}" and "{cluster}" are replaced by the proxy's. For example:
 //
 //	spiffe://cluster.local/ns/{namespace}/sa/{name}
+//	sidecar=spiffe://cluster.local/ns/{namespace}/sa/*
 //
-// Put a "/" or "." between the two, so that no identity fits two proxies.
+// A template is for both kinds of gateway, unless it starts with a kind of proxy and "=". A
+// last "/*" stands for any one segment. Put a "/" or "." between placeholders, so that
+// no identity fits two proxies.
 func RequireIdentity(templates ...string) func(context.Context, model.Proxy) error {
 	templates = slices.Clone(templates)
 	return func(ctx context.Context, proxy model.Proxy) error {
@@ -62,14 +66,27 @@ func RequireIdentity(templates ...string) func(context.Context, model.Proxy) err
 		if err != nil {
 			return err
 		}
-		// A separator inside either part would let one identity pass for another's.
-		plain := (proxy.Namespace == "" || check.Label(proxy.Namespace) == nil) && (proxy.Name == "" || check.Hostname(proxy.Name) == nil)
-		fill := strings.NewReplacer("{namespace}", proxy.Namespace, "{name}", proxy.Name)
-		if plain && slices.ContainsFunc(templates, func(template string) bool { return slices.Contains(identities, fill.Replace(template)) }) {
-			return nil
+		for _, template := range templates {
+			if slices.ContainsFunc(identities, func(identity string) bool { return fits(identity, template, proxy) }) {
+				return nil
+			}
 		}
 		return fmt.Errorf("a client with the identities %q may not be %s", identities, proxy)
 	}
+}
+
+func fits(identity, template string, proxy model.Proxy) bool {
+	template, isForKind := strings.CutPrefix(template, string(proxy.Kind)+"=")
+	// A separator inside a part would let one identity pass for another's.
+	isPlain := (proxy.Namespace == "" || check.Label(proxy.Namespace) == nil) && (proxy.Name == "" || check.Hostname(proxy.Name) == nil) &&
+		(proxy.Cluster == "" || check.Label(proxy.Cluster) == nil || !strings.Contains(template, "{cluster}"))
+	if !isPlain || proxy.InMesh() && !isForKind {
+		return false
+	}
+	if parent, _ := path.Split(identity); strings.HasSuffix(template, "/*") {
+		identity = parent + "*"
+	}
+	return identity == strings.NewReplacer("{namespace}", proxy.Namespace, "{name}", proxy.Name, "{cluster}", proxy.Cluster).Replace(template)
 }
 
 func identitiesOf(ctx context.Context) ([]string, error) {

@@ -7,6 +7,7 @@ import (
 
 	routev3 "github.com/envoyproxy/go-control-plane/envoy/config/route/v3"
 	"google.golang.org/protobuf/proto"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/xdskit/xdskit/cache"
 	"github.com/xdskit/xdskit/cluster"
@@ -31,10 +32,13 @@ func blame(proxy model.Proxy, refused []*wire.Resource, accepted, sent *cache.Ve
 			suspects = append(suspects, changedRoutes(tableOf(accepted, wire.RouteType).Get(name), resource)...)
 		}
 	}
-	// A kind that xdskit does not read reaches any resource through hooks, and leaves no name.
+	for _, key := range suspects { // a name does not say which cluster has the object
+		key.Cluster = proxy.Cluster
+		suspects = append(suspects, key)
+	}
 	if accepted != nil {
 		for key := range sent.Set().Changes(accepted.Set()) {
-			if !kind.IsRead(key.GroupKind()) {
+			if leavesNoName(key) {
 				suspects = append(suspects, key)
 			}
 		}
@@ -47,6 +51,11 @@ func blame(proxy model.Proxy, refused []*wire.Resource, accepted, sent *cache.Ve
 	return slices.Compact(suspects)
 }
 
+// leavesNoName is true of the kinds that shape other objects' resources: Istio's policies, and those that hooks read.
+func leavesNoName(key model.Key) bool {
+	return !kind.IsRead(key.GroupKind()) || slices.Contains([]schema.GroupKind{kind.DestinationRule, kind.ServiceEntry, kind.Sidecar}, key.GroupKind())
+}
+
 func servicesOf(clusterName string) []model.Key {
 	host := cluster.Named(clusterName).Host
 	keys := []model.Key{model.NewKey(kind.NeutralService, "", host)}
@@ -57,6 +66,7 @@ func servicesOf(clusterName string) []model.Key {
 }
 
 func secretOf(name string) model.Key {
+	name, _, _ = strings.Cut(name, "@")
 	if parts := strings.Split(name, "/"); len(parts) > 2 {
 		return model.NewKey(kind.NeutralListener, parts[1], parts[2])
 	}
@@ -65,7 +75,12 @@ func secretOf(name string) model.Key {
 }
 
 func listenersOf(proxy model.Proxy, name string, set model.Set) []model.Key {
-	if proxy.Namespace != "" {
+	switch {
+	case proxy.InMesh():
+		return nil
+	case proxy.Kind == model.IstioGateway:
+		return []model.Key{model.NewKey(kind.IstioGateway, proxy.Namespace, proxy.Name)}
+	case proxy.Namespace != "":
 		return []model.Key{model.NewKey(kind.Gateway, proxy.Namespace, proxy.Name)}
 	}
 	var keys []model.Key
@@ -90,11 +105,11 @@ func changedRoutes(before, after *wire.Resource) []model.Key {
 		if len(parts) < 3 || known.has(string(wire.Pack(route).Value)) {
 			continue
 		}
-		groupKind := kind.HTTPRoute
-		if parts[0] == kind.NeutralRoute.Kind {
-			groupKind = kind.NeutralRoute
+		for _, groupKind := range [...]schema.GroupKind{kind.HTTPRoute, kind.VirtualService, kind.NeutralRoute, kind.Service} {
+			if groupKind.Kind == parts[0] {
+				keys = append(keys, model.NewKey(groupKind, parts[1], parts[2]))
+			}
 		}
-		keys = append(keys, model.NewKey(groupKind, parts[1], parts[2]))
 	}
 	return keys
 }

@@ -1,6 +1,9 @@
 package ads
 
-import "github.com/xdskit/xdskit/internal/wire"
+import (
+	"github.com/xdskit/xdskit/internal/secret"
+	"github.com/xdskit/xdskit/internal/wire"
+)
 
 // noteProgress records the versions that the proxy has accepted whole.
 func (st *stream) noteProgress() {
@@ -65,8 +68,9 @@ func (st *stream) hasAskedForAll(s *subscription) bool {
 	case !s.lingers || st.listeners.opened && !st.listeners.all: // such a client picks what it needs
 		return true
 	}
+	// A mesh shares the secrets that only name files, so a class may have one that it does not use.
 	for name, resource := range s.table(s.base).Changes(s.table(s.acked)) {
-		if resource != nil && wire.IsReservedName(name) && !s.wants(name) {
+		if resource != nil && wire.IsReservedName(name) && !secret.IsFiles(name) && !s.wants(name) {
 			return false
 		}
 	}

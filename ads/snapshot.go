@@ -7,6 +7,7 @@ import (
 	cachev3 "github.com/envoyproxy/go-control-plane/pkg/cache/v3"
 
 	"github.com/xdskit/xdskit/internal/engine"
+	"github.com/xdskit/xdskit/internal/wire"
 	"github.com/xdskit/xdskit/translate"
 )
 
@@ -23,6 +24,9 @@ func Snapshot(result *translate.Result) (*cachev3.Snapshot, error) {
 		snapshot.Resources[i].Version = contentVersion(nil) // with none, an empty type is never answered
 	}
 	for _, typeURL := range output.TypeURLs() {
+		if typeURL == wire.NameTableType { // it is for an agent, not for Envoy
+			continue
+		}
 		slot := cachev3.GetResponseType(typeURL)
 		if slot == types.UnknownType {
 			return nil, fmt.Errorf("a go-control-plane snapshot cannot hold the type %s", typeURL)

@@ -59,6 +59,9 @@ func Dynamic(proxy model.Proxy, options DynamicOptions) (*bootstrapv3.Bootstrap,
 	if err := proxy.Validate(); err != nil {
 		return nil, err
 	}
+	if proxy.Kind == model.GRPC {
+		return nil, fmt.Errorf("%w: a gRPC client has a bootstrap of another form", model.ErrInvalidProxy)
+	}
 	server, err := buildServerCluster(options)
 	if err != nil {
 		return nil, err

@@ -1,15 +1,21 @@
 package bootstrap
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/netip"
+	"slices"
 
 	bootstrapv3 "github.com/envoyproxy/go-control-plane/envoy/config/bootstrap/v3"
 	clusterv3 "github.com/envoyproxy/go-control-plane/envoy/config/cluster/v3"
+	corev3 "github.com/envoyproxy/go-control-plane/envoy/config/core/v3"
 	listenerv3 "github.com/envoyproxy/go-control-plane/envoy/config/listener/v3"
 	hcmv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/network/http_connection_manager/v3"
 	tlsv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/transport_sockets/tls/v3"
+	"google.golang.org/protobuf/reflect/protopath"
+	"google.golang.org/protobuf/reflect/protorange"
+	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/known/wrapperspb"
 
 	"github.com/xdskit/xdskit/internal/wire"
@@ -22,7 +28,8 @@ type StaticOptions struct {
 	// Admin is where Envoy serves its admin interface, which has no authentication.
 	Admin netip.AddrPort
 	// StandIn supplies a secret that the result names and lacks, as it does when
-	// references are assumed. Without it, such a secret is an error.
+	// references are assumed. Without it, such a secret is an error. For one that
+	// holds authorities, the certificate alone is used.
 	StandIn func(secret string) (listener.KeyPair, error)
 }
 
@@ -38,11 +45,21 @@ func Static(result *translate.Result, options StaticOptions) (*bootstrapv3.Boots
 	s.static.Clusters = result.Clusters()
 	for _, c := range s.static.Clusters {
 		s.inlineEndpoints(c)
+		sockets := []*corev3.TransportSocket{c.TransportSocket}
+		for _, match := range c.TransportSocketMatches {
+			sockets = append(sockets, match.TransportSocket)
+		}
+		if err := s.bindSecrets(sockets...); err != nil {
+			return nil, fmt.Errorf("cluster %s: %w", c.Name, err)
+		}
 	}
 	s.static.Listeners = result.Listeners()
 	for _, l := range s.static.Listeners {
-		for _, chain := range l.FilterChains {
-			if err := errors.Join(s.inlineRoutes(chain), s.bindSecrets(chain)); err != nil {
+		if l.ApiListener != nil {
+			return nil, errors.New("a gRPC client has no static configuration; point it at a server")
+		}
+		for _, chain := range append(slices.Clip(l.FilterChains), l.DefaultFilterChain) {
+			if err := errors.Join(s.inlineRoutes(chain), s.bindSecrets(chain.GetTransportSocket())); err != nil {
 				return nil, fmt.Errorf("filter chain %s: %w", chain.Name, err)
 			}
 		}
@@ -67,7 +84,7 @@ func (s inliner) inlineEndpoints(c *clusterv3.Cluster) {
 }
 
 func (s inliner) inlineRoutes(chain *listenerv3.FilterChain) error {
-	for _, filter := range chain.Filters {
+	for _, filter := range chain.GetFilters() {
 		manager := &hcmv3.HttpConnectionManager{}
 		if !filter.GetTypedConfig().MessageIs(manager) {
 			continue
@@ -85,38 +102,47 @@ func (s inliner) inlineRoutes(chain *listenerv3.FilterChain) error {
 	return nil
 }
 
-func (s inliner) bindSecrets(chain *listenerv3.FilterChain) error {
-	packed, context := chain.GetTransportSocket().GetTypedConfig(), &tlsv3.DownstreamTlsContext{}
-	if !packed.MessageIs(context) {
-		return nil
-	}
-	if err := packed.UnmarshalTo(context); err != nil {
-		return err
-	}
-	for _, ref := range context.GetCommonTlsContext().GetTlsCertificateSdsSecretConfigs() {
+// bindSecrets leaves alone those that come from elsewhere, as an identity from an agent does.
+func (s inliner) bindSecrets(sockets ...*corev3.TransportSocket) (err error) {
+	bind := func(path protopath.Values) error {
+		last := path.Index(-1)
+		message, _ := last.Value.Interface().(protoreflect.Message)
+		if message == nil {
+			return nil
+		}
+		ref, ok := message.Interface().(*tlsv3.SdsSecretConfig)
+		if !ok || ref.GetSdsConfig().GetAds() == nil && !wire.IsReservedName(ref.Name) && !s.hasSecret[ref.Name] {
+			return nil
+		}
 		ref.SdsConfig = nil // a name alone refers to a static secret
-		if err := s.requireSecret(ref.Name); err != nil {
-			return fmt.Errorf("secret %s: %w", ref.Name, err)
+		// A context lists its certificates, and has one secret for its authorities.
+		return s.requireSecret(ref.Name, last.Step.Kind() != protopath.ListIndexStep)
+	}
+	for _, socket := range sockets {
+		if socket != nil {
+			err = cmp.Or(err, protorange.Options{Stable: true}.Range(socket.ProtoReflect(), bind, nil))
 		}
 	}
-	packed.Value = wire.Pack(context).Value
-	return nil
+	return err
 }
 
-func (s inliner) requireSecret(name string) error {
+func (s inliner) requireSecret(name string, isAuthority bool) error {
 	if s.hasSecret[name] {
 		return nil
 	}
 	if s.options.StandIn == nil {
-		return errors.New("it is only assumed to exist; add it to the input, or supply a stand-in")
+		return fmt.Errorf("secret %s: it is only assumed to exist; add it to the input, or supply a stand-in", name)
 	}
 	pair, err := s.options.StandIn(name)
 	if err != nil {
-		return err
+		return fmt.Errorf("secret %s: %w", name, err)
 	}
 	secret, err := listener.BuildSecret(name, pair)
 	if err != nil {
-		return err
+		return fmt.Errorf("secret %s: %w", name, err)
+	}
+	if isAuthority {
+		secret.Type = &tlsv3.Secret_ValidationContext{ValidationContext: &tlsv3.CertificateValidationContext{TrustedCa: secret.GetTlsCertificate().CertificateChain}}
 	}
 	s.static.Secrets, s.hasSecret[name] = append(s.static.Secrets, secret), true
 	return nil

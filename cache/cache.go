@@ -101,6 +101,7 @@ func (c *Cache) publish() Revision {
 	defer c.state.Unlock()
 	c.revision++
 	for proxy, known := range c.classes {
+		known.id = c.engine.ClassOf(proxy)
 		known.update(c.engine.Output(proxy), c.set, c.revision)
 	}
 	c.statuses = translate.StatusSet(c.engine.Statuses())

@@ -11,8 +11,10 @@ import (
 
 const defaultMaxClasses = 1024
 
-// A class is the state of all equal proxies. The state lock guards it.
+// A class is the state of all equal proxies. Those that differ in nothing that the set
+// reads have one each, but the same id and output. The state lock guards it.
 type class struct {
+	id engine.Class
 	// output and version are nil before the first set.
 	output   *engine.Output
 	version  *Version
@@ -45,13 +47,14 @@ func (c *Cache) acquire(proxy model.Proxy) (*class, error) {
 		known.lastUsed.Store(c.uses.Add(1))
 		return known, nil
 	}
-	if _, found := c.leastRecentlyUsed(c.maxClasses() - 1); !found && len(c.classes) >= c.maxClasses() {
-		return nil, ErrFull
-	}
 	// Evict last, so that what the two classes share is not built again.
 	c.engine.Acquire(proxy)
+	if c.isFullFor(c.engine.ClassOf(proxy)) {
+		c.engine.Release(proxy)
+		return nil, ErrFull
+	}
 	c.evictDownTo(c.maxClasses() - 1)
-	added := &class{watches: map[*Watch]struct{}{}}
+	added := &class{id: c.engine.ClassOf(proxy), watches: map[*Watch]struct{}{}}
 	added.lastUsed.Store(c.uses.Add(1))
 	if c.revision > 0 {
 		added.update(c.engine.Output(proxy), c.set, c.revision)
@@ -63,6 +66,22 @@ func (c *Cache) acquire(proxy model.Proxy) (*class, error) {
 	c.stats.Misses++
 	c.stats.Rebuilds = c.rebuilds()
 	return added, nil
+}
+
+// isFullFor reports whether a class would be one more than the bound, all others being watched.
+func (c *Cache) isFullFor(id engine.Class) bool {
+	if len(c.classes) < c.maxClasses() {
+		return false
+	}
+	c.state.RLock()
+	defer c.state.RUnlock()
+	watched := map[engine.Class]bool{}
+	for _, known := range c.classes {
+		if len(known.watches) > 0 {
+			watched[known.id] = true
+		}
+	}
+	return !watched[id] && len(watched) >= c.maxClasses()
 }
 
 func (c *Cache) evictDownTo(size int) {

@@ -1,5 +1,7 @@
 package cache
 
+import "github.com/xdskit/xdskit/internal/engine"
+
 // Stats counts what a cache has done since it was made.
 type Stats struct {
 	// Hits are the calls of Get and Watch for a class that was there, and Misses those that built one.
@@ -12,7 +14,8 @@ type Stats struct {
 
 // Rebuilds counts how many times each kind of thing was built, first builds included.
 type Rebuilds struct {
-	// Routes counts route objects, each with all of its rules.
+	// Routes counts a gateway's route objects, each with all of its rules. In a mesh,
+	// VirtualHosts counts hosts, each with all of its ports.
 	Routes, VirtualHosts, RouteConfigs uint64
 	Clusters, LoadAssignments          uint64
 	FilterChains, Listeners, Secrets   uint64
@@ -25,7 +28,11 @@ func (c *Cache) Stats() Stats {
 	c.state.RLock()
 	defer c.state.RUnlock()
 	stats := c.stats
-	stats.Hits, stats.Classes = c.hits.Load(), len(c.classes)
+	ids := map[engine.Class]bool{}
+	for _, known := range c.classes {
+		ids[known.id] = true
+	}
+	stats.Hits, stats.Classes = c.hits.Load(), len(ids)
 	return stats
 }
 

@@ -63,7 +63,7 @@ func TestValidateNamesTheField(t *testing.T) {
 	heavy := endpoint.Endpoint{Address: "web.test", Port: 80, Weight: math.MaxUint32}
 	for field, spec := range map[string]cluster.Spec{
 		"name.port":      {Name: cluster.Name{Host: "web"}},
-		"protocol":       {Name: web, Settings: cluster.Settings{Protocol: cluster.HTTP2 + 1}},
+		"protocol":       {Name: web, Settings: cluster.Settings{Protocol: cluster.ClientProtocol + 1}},
 		"dns":            {Name: web, DNS: []endpoint.Endpoint{heavy, heavy}},
 		"dns[0].address": {Name: web, DNS: []endpoint.Endpoint{{Address: "web:80", Port: 80}}},
 		"family":         {Name: web, Settings: cluster.Settings{Family: "IPv4"}},

@@ -17,6 +17,10 @@ const (
 	Outbound Direction = iota
 	// Inbound clusters lead to the workload beside a sidecar.
 	Inbound
+	// Relay clusters lead to a service's endpoints on one network, for connections that a
+	// gateway passes on from another. They are written "outbound_.PORT_.SUBSET_.HOST",
+	// which is also the server name of such connections. [ParseName] does not read that.
+	Relay
 	verbatim
 )
 
@@ -64,6 +68,8 @@ func (n Name) String() string {
 	switch n.Direction {
 	case verbatim:
 		return n.Host
+	case Relay:
+		return "outbound_." + strconv.Itoa(int(n.Port)) + "_." + n.Subset + "_." + n.Host
 	case Inbound:
 		direction = "inbound|"
 	}
@@ -79,7 +85,7 @@ func (n Name) Validate() error {
 	var faults check.Faults
 	faults.Add("port", check.Port(n.Port))
 	switch n.Direction {
-	case Outbound:
+	case Outbound, Relay:
 		faults.Add("host", checkField(n.Host))
 		if n.Subset != "" {
 			faults.Add("subset", checkField(n.Subset))
@@ -87,7 +93,7 @@ func (n Name) Validate() error {
 	case Inbound:
 		faults.Require(n.Host == "" && n.Subset == "", "", "an inbound cluster has no host or subset")
 	default:
-		faults.Require(false, "direction", "must be Outbound or Inbound")
+		faults.Require(false, "direction", "must be Outbound, Inbound or Relay")
 	}
 	return faults.Err()
 }

@@ -5,12 +5,15 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	corev3 "github.com/envoyproxy/go-control-plane/envoy/config/core/v3"
 	endpointv3 "github.com/envoyproxy/go-control-plane/envoy/config/endpoint/v3"
+	"google.golang.org/protobuf/types/known/structpb"
 	"google.golang.org/protobuf/types/known/wrapperspb"
 
 	"github.com/xdskit/xdskit/internal/check"
+	"github.com/xdskit/xdskit/internal/tlscontext"
 )
 
 // Spec describes the endpoints of one cluster.
@@ -18,6 +21,8 @@ type Spec struct {
 	Cluster string
 	// Endpoints may be in any order. List only those that should get traffic.
 	Endpoints []Endpoint
+	// LocalityWeights replace, for some localities, the sum of their endpoints' weights.
+	LocalityWeights map[Locality]uint32
 }
 
 // Endpoint is one instance of a backend.
@@ -25,14 +30,42 @@ type Endpoint struct {
 	// Address is an IP address. A cluster that resolves by DNS also takes a name.
 	Address string
 	Port    uint16
+	// MutualTLS marks one that takes it, for a cluster that uses TLS only with those.
+	MutualTLS bool
+	// Priority is 0 for the first choice. Later ones get traffic as earlier ones fail.
+	Priority uint8
 	// Weight is the endpoint's share of the traffic. Zero means 1.
 	Weight   uint32
 	Locality Locality
+	// Labels put the endpoint into subsets and networks. No proxy is sent them.
+	Labels map[string]string
 }
 
 // Locality says where an endpoint runs. Any part may be empty.
 type Locality struct {
 	Region, Zone, SubZone string
+}
+
+// ParseLocality reads "REGION/ZONE/SUBZONE", of which the later parts may be left out.
+func ParseLocality(text string) Locality {
+	region, rest, _ := strings.Cut(text, "/")
+	zone, subZone, _ := strings.Cut(rest, "/")
+	return Locality{region, zone, subZone}
+}
+
+// String returns the form that [ParseLocality] reads.
+func (l Locality) String() string {
+	return strings.TrimRight(l.Region+"/"+l.Zone+"/"+l.SubZone, "/")
+}
+
+// Validate reports a part that is not printable text.
+func (l Locality) Validate() (err error) {
+	for _, part := range [...]string{l.Region, l.Zone, l.SubZone} {
+		if part != "" {
+			err = cmp.Or(err, check.Name(part))
+		}
+	}
+	return err
 }
 
 // Validate reports all that would make Envoy refuse the assignment over EDS.
@@ -48,6 +81,9 @@ func (s Spec) Validate() error {
 		}
 		total += uint64(max(e.Weight, 1))
 	}
+	for _, weight := range s.LocalityWeights {
+		total += uint64(weight)
+	}
 	faults.Require(total <= math.MaxUint32, "endpoints", "the weights add up to more than 4294967295; use smaller ones")
 	return faults.Err()
 }
@@ -57,24 +93,28 @@ func (e Endpoint) Validate() error {
 	var faults check.Faults
 	faults.Add("address", check.Address(e.Address))
 	faults.Add("port", check.Port(e.Port))
-	for _, part := range [...]string{e.Locality.Region, e.Locality.Zone, e.Locality.SubZone} {
-		if part != "" {
-			faults.Add("locality", check.Name(part))
-		}
-	}
+	faults.Add("locality", e.Locality.Validate())
 	return faults.Err()
 }
 
-// Build returns the load assignment of a valid spec, sorted by locality and then
-// address. An address that is listed twice counts once.
+// Build returns the load assignment of a valid spec, sorted by priority, locality and
+// address. An address that is listed twice counts once. Priorities are numbered afresh,
+// since gRPC clients refuse a gap.
 func Build(s Spec) *endpointv3.ClusterLoadAssignment {
 	assignment := &endpointv3.ClusterLoadAssignment{ClusterName: s.Cluster}
+	var priority uint32
 	for rest := distinct(s.Endpoints); len(rest) > 0; {
 		size := 1
-		for size < len(rest) && rest[size].Locality == rest[0].Locality {
+		for size < len(rest) && compareGroup(rest[size], rest[0]) == 0 {
 			size++
 		}
-		assignment.Endpoints = append(assignment.Endpoints, buildLocality(rest[:size]))
+		group := buildLocality(rest[:size])
+		group.Priority = priority
+		group.LoadBalancingWeight.Value = cmp.Or(s.LocalityWeights[rest[0].Locality], group.LoadBalancingWeight.Value)
+		assignment.Endpoints = append(assignment.Endpoints, group)
+		if size < len(rest) && rest[size].Priority != rest[0].Priority {
+			priority++
+		}
 		rest = rest[size:]
 	}
 	return assignment
@@ -82,14 +122,14 @@ func Build(s Spec) *endpointv3.ClusterLoadAssignment {
 
 func distinct(endpoints []Endpoint) []Endpoint {
 	endpoints = slices.Clone(endpoints)
-	slices.SortFunc(endpoints, func(a, b Endpoint) int {
+	slices.SortStableFunc(endpoints, func(a, b Endpoint) int {
 		if order := compareAddress(a, b); order != 0 {
 			return order
 		}
-		return cmp.Or(compareLocality(a, b), cmp.Compare(a.Weight, b.Weight))
+		return cmp.Or(compareGroup(a, b), cmp.Compare(a.Weight, b.Weight))
 	})
 	endpoints = slices.CompactFunc(endpoints, func(a, b Endpoint) bool { return compareAddress(a, b) == 0 })
-	slices.SortStableFunc(endpoints, compareLocality)
+	slices.SortStableFunc(endpoints, compareGroup)
 	return endpoints
 }
 
@@ -97,8 +137,9 @@ func compareAddress(a, b Endpoint) int {
 	return cmp.Or(cmp.Compare(a.Address, b.Address), cmp.Compare(a.Port, b.Port))
 }
 
-func compareLocality(a, b Endpoint) int {
+func compareGroup(a, b Endpoint) int {
 	return cmp.Or(
+		cmp.Compare(a.Priority, b.Priority),
 		cmp.Compare(a.Locality.Region, b.Locality.Region),
 		cmp.Compare(a.Locality.Zone, b.Locality.Zone),
 		cmp.Compare(a.Locality.SubZone, b.Locality.SubZone),
@@ -132,6 +173,9 @@ func buildEndpoint(e Endpoint) *endpointv3.LbEndpoint {
 	}
 	if e.Weight > 1 {
 		built.LoadBalancingWeight = wrapperspb.UInt32(e.Weight)
+	}
+	if e.MutualTLS {
+		built.Metadata = &corev3.Metadata{FilterMetadata: map[string]*structpb.Struct{"envoy.transport_socket_match": tlscontext.MutualMark()}}
 	}
 	return built
 }

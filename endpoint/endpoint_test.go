@@ -37,7 +37,7 @@ func TestBuildGroupsAndDropsRepeatsInAnyOrder(t *testing.T) {
 		if diff := cmp.Diff(want, endpoint.Build(spec), protocmp.Transform()); diff != "" {
 			t.Errorf("rotated by %d (-want +got):\n%s", i, diff)
 		}
-		if !slices.Equal(spec.Endpoints, rotated) {
+		if !cmp.Equal(spec.Endpoints, rotated) {
 			t.Errorf("Build changed its input to %v", spec.Endpoints)
 		}
 	}

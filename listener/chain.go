@@ -2,47 +2,58 @@ package listener
 
 import (
 	"cmp"
-	"strings"
 
 	listenerv3 "github.com/envoyproxy/go-control-plane/envoy/config/listener/v3"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/check"
 	"github.com/xdskit/xdskit/internal/wire"
 )
 
-// Chain says how a listener treats some of its connections.
+// Chain says how a listener treats some of its connections. One with neither Routes nor
+// Forward closes them, which keeps its match from falling to a wider chain.
 type Chain struct {
 	Name string
-	// ServerName selects connections by SNI, and may start with "*.". The chain
-	// without one takes all others.
-	ServerName string
-	// Routes names the route configuration. A chain without one closes its
-	// connections, which keeps a server name from falling to a wider chain.
+	Match
+
+	// Routes names the route configuration of a chain that serves HTTP.
 	Routes string
-	// Secrets name the certificates to serve.
-	Secrets []string
-	TLS     TLSSettings
-	HTTP    HTTPSettings
+	HTTP   HTTPSettings
 	// Filters run in order, before the router.
 	Filters []HTTPFilter
-	// Source is where Routes and Secrets come from.
+	// Sidecar passes requests on as they came, since the proxy is not their first hop.
+	Sidecar bool
+	// Source is where Routes come from.
 	Source cluster.ConfigSource
+
+	// Forward passes on the bytes of any protocol.
+	Forward *Forward
+
+	// Secrets are the certificates to serve. With none, the chain does not terminate TLS.
+	Secrets []cluster.Secret
+	TLS     TLSSettings
+	Clients *ClientCheck
 }
 
-func (c Chain) validate(tls bool) error {
+func (c Chain) validate(listener Spec) error {
 	var faults check.Faults
 	faults.Add("name", check.Name(c.Name))
-	if c.ServerName != "" {
-		faults.Add("serverName", check.HostPattern(c.ServerName))
-		faults.Require(tls, "serverName", "needs a TLS listener")
-	}
+	faults.Add("", c.Match.validate(listener))
 	if c.Routes != "" {
 		faults.Add("routes", check.Name(c.Routes))
-		faults.Require(tls == (len(c.Secrets) > 0), "secrets", "must be set on a TLS listener, and only there")
+		faults.Require(c.Forward == nil, "forward", "cannot be combined with routes")
+		faults.Require(c.ServerName == "" || len(c.Secrets) > 0, "secrets", "must be set to serve HTTP under a server name")
+	}
+	if c.Forward != nil {
+		faults.Add("forward", c.Forward.Validate())
 	}
 	for i, secret := range c.Secrets {
-		faults.AddItem("secrets", i, check.Name(secret))
+		faults.AddItem("secrets", i, cmp.Or(check.Name(secret.Name), secret.Validate()))
+	}
+	if c.Clients != nil {
+		faults.Add("clients", c.Clients.Validate())
+		faults.Require(len(c.Secrets) > 0, "clients", "need secrets")
 	}
 	for i, filter := range c.Filters {
 		faults.AddItem("filters", i, cmp.Or(check.Name(filter.Name), wire.Validate(filter.Config)))
@@ -55,17 +66,18 @@ func (c Chain) validate(tls bool) error {
 
 // BuildChain returns one filter chain of a valid spec, as [Build] would.
 func BuildChain(c Chain) *listenerv3.FilterChain {
-	built := &listenerv3.FilterChain{Name: c.Name}
-	if c.ServerName != "" {
-		built.FilterChainMatch = &listenerv3.FilterChainMatch{ServerNames: []string{strings.ToLower(c.ServerName)}}
+	built := &listenerv3.FilterChain{Name: c.Name, FilterChainMatch: c.Match.build()}
+	network := func(name string, config proto.Message) []*listenerv3.Filter {
+		return []*listenerv3.Filter{{Name: "envoy.filters.network." + name, ConfigType: &listenerv3.Filter_TypedConfig{TypedConfig: wire.Pack(config)}}}
 	}
-	if c.Routes == "" {
+	switch {
+	case c.Routes != "":
+		built.Filters = network("http_connection_manager", buildConnectionManager(c))
+	case c.Forward != nil:
+		built.Filters = network("tcp_proxy", c.Forward.build())
+	default:
 		return built
 	}
-	built.Filters = []*listenerv3.Filter{{
-		Name:       "envoy.filters.network.http_connection_manager",
-		ConfigType: &listenerv3.Filter_TypedConfig{TypedConfig: wire.Pack(buildConnectionManager(c))},
-	}}
 	if len(c.Secrets) > 0 {
 		built.TransportSocket = buildTransportSocket(c)
 	}

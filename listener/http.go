@@ -53,21 +53,18 @@ func buildConnectionManager(c Chain) *hcmv3.HttpConnectionManager {
 	if len(c.Secrets) > 0 {
 		statPrefix = "https"
 	}
-	return &hcmv3.HttpConnectionManager{
-		StatPrefix: statPrefix,
-		RouteSpecifier: &hcmv3.HttpConnectionManager_Rds{Rds: &hcmv3.Rds{
-			RouteConfigName: c.Routes,
-			ConfigSource:    c.Source.Build(),
-		}},
-		HttpFilters: buildHTTPFilters(c.Filters),
+	manager := &hcmv3.HttpConnectionManager{
+		StatPrefix:     statPrefix,
+		RouteSpecifier: buildRDS(c),
+		HttpFilters:    buildHTTPFilters(c.Filters),
 
 		// Otherwise a client's own X-Forwarded-Proto is believed.
-		UseRemoteAddress:  wrapperspb.Bool(true),
+		UseRemoteAddress:  wrapperspb.Bool(!c.Sidecar),
 		XffNumTrustedHops: c.HTTP.TrustedHops,
 
 		// "/a/../b" and "//b" must not step around a rule for "/b". APIs put "%2F" in ids.
 		NormalizePath:                wrapperspb.Bool(true),
-		MergeSlashes:                 true,
+		MergeSlashes:                 !c.Sidecar,
 		PathWithEscapedSlashesAction: hcmv3.HttpConnectionManager_KEEP_UNCHANGED,
 
 		// Always on, since turning one on for a new route would drain the chain.
@@ -89,6 +86,18 @@ func buildConnectionManager(c Chain) *hcmv3.HttpConnectionManager {
 		AccessLog: c.HTTP.AccessLog.build(),
 		Tracing:   c.HTTP.Tracing.build(),
 	}
+	if c.Clients != nil { // the backend is told who the client is, and by nobody else
+		manager.ForwardClientCertDetails = hcmv3.HttpConnectionManager_SANITIZE_SET
+		manager.SetCurrentClientCertDetails = &hcmv3.HttpConnectionManager_SetCurrentClientCertDetails{Subject: wrapperspb.Bool(true), Uri: true, Dns: true}
+		if c.Sidecar { // what a gateway of the mesh found is kept
+			manager.ForwardClientCertDetails = hcmv3.HttpConnectionManager_APPEND_FORWARD
+		}
+	}
+	return manager
+}
+
+func buildRDS(c Chain) *hcmv3.HttpConnectionManager_Rds {
+	return &hcmv3.HttpConnectionManager_Rds{Rds: &hcmv3.Rds{RouteConfigName: c.Routes, ConfigSource: c.Source.Build()}}
 }
 
 func durationOr(set *time.Duration, fallback time.Duration) *durationpb.Duration {

@@ -1,16 +1,23 @@
-// Package listener builds Envoy listeners for HTTP and HTTPS. Start with [Build].
+// Package listener builds Envoy listeners for HTTP, TLS and TCP. Start with [Build].
 //
 // A listener names its routes and certificates, which arrive by RDS and SDS, so
 // changing either closes no connection.
 package listener
 
 import (
+	"cmp"
 	"net/netip"
 	"strings"
+	"time"
 
 	corev3 "github.com/envoyproxy/go-control-plane/envoy/config/core/v3"
 	listenerv3 "github.com/envoyproxy/go-control-plane/envoy/config/listener/v3"
-	inspectorv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/listener/tls_inspector/v3"
+	httpinspectorv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/listener/http_inspector/v3"
+	originaldstv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/listener/original_dst/v3"
+	tlsinspectorv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/listener/tls_inspector/v3"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/durationpb"
+	"google.golang.org/protobuf/types/known/wrapperspb"
 
 	"github.com/xdskit/xdskit/internal/check"
 	"github.com/xdskit/xdskit/internal/wire"
@@ -19,59 +26,119 @@ import (
 // Spec describes a listener on one TCP port.
 type Spec struct {
 	Name string
-	// Address is 0.0.0.0 if it is zero.
-	Address netip.Addr
-	Port    uint16
+	// Address is 0.0.0.0 if it is zero. It listens on any OtherAddresses too.
+	Address        netip.Addr
+	OtherAddresses []netip.Addr
+	Port           uint16
 	// DualStack has a listener on "::" accept IPv4 too.
 	DualStack bool
-	// TLS has every chain terminate TLS, and be picked by its server name.
-	TLS bool
-	// Chains has one item, without TLS.
-	Chains []Chain
+	Capture   Capture
+	// TLS and DetectHTTP read a connection's first bytes, so that chains can be picked by
+	// server name and protocol. Changing either closes every connection.
+	TLS, DetectHTTP bool
+	// DetectTimeout, if set, is how long to wait for those bytes before going on
+	// without. It lets through the protocols in which the server speaks first.
+	DetectTimeout time.Duration
+	// No two Chains have the same match. Fallback, if set, takes what none of them does.
+	Chains   []Chain
+	Fallback *Chain
 }
+
+// Capture is a listener's part in serving connections that were redirected to the proxy.
+type Capture uint8
+
+const (
+	// NoCapture is for connections that are made to the listener itself.
+	NoCapture Capture = iota
+	// Restore picks chains by the address that a connection was bound for.
+	Restore
+	// HandOver also passes it to the Virtual listener for that address, if there is one.
+	HandOver
+	// Virtual opens no port.
+	Virtual
+)
 
 // Validate reports all that would make Envoy refuse the listener.
 func (s Spec) Validate() error {
 	var faults check.Faults
 	faults.Add("name", check.Name(s.Name))
 	faults.Require(s.Address.Zone() == "", "address", "must have no zone")
+	for i, address := range s.OtherAddresses {
+		faults.Require(address.IsValid() && address.Zone() == "", check.Item("otherAddresses", i), "must be an IP address with no zone")
+	}
 	faults.Require(!s.DualStack || s.Address == netip.IPv6Unspecified(), "dualStack", "needs the address ::")
 	faults.Add("port", check.Port(s.Port))
-	faults.Require(len(s.Chains) > 0, "chains", "must not be empty")
-	names, serverNames := map[string]bool{}, map[string]bool{}
+	faults.Require(s.Capture <= Virtual, "capture", "is not known")
+	faults.Add("detectTimeout", check.Timeout(&s.DetectTimeout))
+	faults.Require(len(s.Chains) > 0 || s.Fallback != nil, "chains", "must not be empty")
+	names, matches := map[string]bool{}, map[Match]bool{}
 	for i, chain := range s.Chains {
-		field, serverName := check.Item("chains", i), strings.ToLower(chain.ServerName)
-		faults.Add(field, chain.validate(s.TLS))
+		field, match := check.Item("chains", i), chain.Match
+		match.ServerName = strings.ToLower(match.ServerName)
+		faults.Add(field, chain.validate(s))
 		faults.Require(!names[chain.Name], field+".name", "is that of an earlier chain")
-		faults.Require(!serverNames[serverName], field+".serverName", "is that of an earlier chain")
-		names[chain.Name], serverNames[serverName] = true, true
+		faults.Require(!matches[match], field+".match", "is that of an earlier chain")
+		names[chain.Name], matches[match] = true, true
+	}
+	if s.Fallback != nil {
+		faults.Add("fallback", s.Fallback.validate(s))
 	}
 	return faults.Err()
 }
 
 // Build returns the listener of a valid spec.
 func Build(s Spec) *listenerv3.Listener {
-	address := s.Address
-	if !address.IsValid() {
-		address = netip.IPv4Unspecified()
-	}
 	built := &listenerv3.Listener{
-		Name: s.Name,
-		Address: &corev3.Address{Address: &corev3.Address_SocketAddress{SocketAddress: &corev3.SocketAddress{
-			Address:       address.String(),
-			PortSpecifier: &corev3.SocketAddress_PortValue{PortValue: uint32(s.Port)},
-			Ipv4Compat:    s.DualStack,
-		}}},
+		Name:            s.Name,
+		Address:         buildAddress(cmp.Or(s.Address, netip.IPv4Unspecified()), s.Port),
+		ListenerFilters: buildListenerFilters(s),
 	}
-	// Even where no chain has a server name yet: adding it later would drain them all.
-	if s.TLS {
-		built.ListenerFilters = []*listenerv3.ListenerFilter{{
-			Name:       "envoy.filters.listener.tls_inspector",
-			ConfigType: &listenerv3.ListenerFilter_TypedConfig{TypedConfig: wire.Pack(&inspectorv3.TlsInspector{})},
-		}}
+	built.Address.GetSocketAddress().Ipv4Compat = s.DualStack
+	for _, address := range s.OtherAddresses {
+		built.AdditionalAddresses = append(built.AdditionalAddresses, &listenerv3.AdditionalAddress{Address: buildAddress(address, s.Port)})
+	}
+	switch s.Capture {
+	case HandOver:
+		built.UseOriginalDst = wrapperspb.Bool(true)
+	case Virtual:
+		built.BindToPort = wrapperspb.Bool(false)
+	}
+	// Where some chains are not for TLS, a client may well stay silent for long.
+	if s.DetectHTTP || s.DetectTimeout > 0 {
+		built.ListenerFiltersTimeout, built.ContinueOnListenerFiltersTimeout = durationpb.New(s.DetectTimeout), true
 	}
 	for _, chain := range s.Chains {
 		built.FilterChains = append(built.FilterChains, BuildChain(chain))
 	}
+	if s.Fallback != nil {
+		built.DefaultFilterChain = BuildChain(*s.Fallback)
+	}
 	return built
+}
+
+func buildAddress(address netip.Addr, port uint16) *corev3.Address {
+	return &corev3.Address{Address: &corev3.Address_SocketAddress{SocketAddress: &corev3.SocketAddress{
+		Address:       address.String(),
+		PortSpecifier: &corev3.SocketAddress_PortValue{PortValue: uint32(port)},
+	}}}
+}
+
+func buildListenerFilters(s Spec) []*listenerv3.ListenerFilter {
+	var filters []*listenerv3.ListenerFilter
+	add := func(name string, config proto.Message) {
+		filters = append(filters, &listenerv3.ListenerFilter{
+			Name:       "envoy.filters.listener." + name,
+			ConfigType: &listenerv3.ListenerFilter_TypedConfig{TypedConfig: wire.Pack(config)},
+		})
+	}
+	if s.Capture == Restore {
+		add("original_dst", &originaldstv3.OriginalDst{})
+	}
+	if s.TLS {
+		add("tls_inspector", &tlsinspectorv3.TlsInspector{})
+	}
+	if s.DetectHTTP {
+		add("http_inspector", &httpinspectorv3.HttpInspector{})
+	}
+	return filters
 }

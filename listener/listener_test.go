@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/testing/protocmp"
 
+	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/check"
 	"github.com/xdskit/xdskit/listener"
 )
@@ -37,7 +38,7 @@ func managerOf(t *testing.T, chain *listenerv3.FilterChain) *hcmv3.HttpConnectio
 }
 
 func TestChainWithoutRoutesKeepsItsServerName(t *testing.T) {
-	built := listener.Build(listener.Spec{Name: "l", Port: 443, TLS: true, Chains: []listener.Chain{{Name: "c", ServerName: "*.Shop.test"}}})
+	built := listener.Build(listener.Spec{Name: "l", Port: 443, TLS: true, Chains: []listener.Chain{{Name: "c", Match: listener.Match{ServerName: "*.Shop.test"}}}})
 	assertProto(t, built, `name: "l" address {socket_address {address: "0.0.0.0" port_value: 443}}
 		listener_filters {name: "envoy.filters.listener.tls_inspector"
 			typed_config {[type.googleapis.com/envoy.extensions.filters.listener.tls_inspector.v3.TlsInspector] {}}}
@@ -45,7 +46,7 @@ func TestChainWithoutRoutesKeepsItsServerName(t *testing.T) {
 }
 
 func TestTLSDefaults(t *testing.T) {
-	chain := listener.BuildChain(listener.Chain{Name: "c", Routes: "r", Secrets: []string{"cert"}})
+	chain := listener.BuildChain(listener.Chain{Name: "c", Routes: "r", Secrets: []cluster.Secret{{Name: "cert"}}})
 	assertProto(t, chain.TransportSocket.GetTypedConfig(), `[type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.DownstreamTlsContext] {
 		common_tls_context {alpn_protocols: ["h2", "http/1.1"]
 			tls_params {tls_minimum_protocol_version: TLSv1_2 tls_maximum_protocol_version: TLSv1_3}
@@ -70,14 +71,14 @@ func TestValidateNamesTheField(t *testing.T) {
 		"chains[0].serverName":     func(s *listener.Spec) { s.Chains[0].ServerName = "*w.test" },
 		"chains[0].secrets":        func(s *listener.Spec) { s.Chains[0].Secrets = nil },
 		"chains[1].name":           func(s *listener.Spec) { s.Chains[1].Name = "a" },
-		"chains[1].serverName":     func(s *listener.Spec) { s.Chains[1].ServerName = "A.TEST" },
+		"chains[1].match":          func(s *listener.Spec) { s.Chains[1].ServerName = "A.TEST" },
 		"chains[0].tls.maxVersion": func(s *listener.Spec) { s.Chains[0].TLS.MaxVersion = "1.1" },
 		"chains[0].http.tracing.samplePercent": func(s *listener.Spec) {
 			s.Chains[0].HTTP.Tracing = &listener.Tracing{Cluster: "collector", SamplePercent: new(math.NaN())}
 		},
 	} {
 		spec := listener.Spec{Name: "l", Port: 443, TLS: true, Chains: []listener.Chain{
-			{Name: "a", ServerName: "a.test", Routes: "r", Secrets: []string{"cert"}}, {Name: "b"},
+			{Name: "a", Match: listener.Match{ServerName: "a.test"}, Routes: "r", Secrets: []cluster.Secret{{Name: "cert"}}}, {Name: "b"},
 		}}
 		spoil(&spec)
 		if faults := check.FaultsOf(spec.Validate()); len(faults) != 1 || faults[0].Field != field {

@@ -10,7 +10,7 @@ import (
 	tlsv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/transport_sockets/tls/v3"
 
 	"github.com/xdskit/xdskit/internal/check"
-	"github.com/xdskit/xdskit/internal/wire"
+	"github.com/xdskit/xdskit/internal/tlscontext"
 )
 
 // TLSSettings limit what a chain negotiates. The zero value allows TLS 1.2 and
@@ -21,6 +21,10 @@ type TLSSettings struct {
 	MaxVersion string `yaml:"maxVersion"`
 	// Ciphers are OpenSSL names in order of preference. They apply up to TLS 1.2.
 	Ciphers []string `yaml:"ciphers"`
+	// Curves are those for key exchange, in order of preference.
+	Curves []string `yaml:"curves"`
+	// ALPN replaces the protocols that a chain offers: h2 and http/1.1 if it serves HTTP, else none.
+	ALPN []string `yaml:"alpn"`
 }
 
 // Validate reports all that would make Envoy refuse the settings or every client.
@@ -34,6 +38,13 @@ func (s TLSSettings) Validate() error {
 		if known := ciphers(); !slices.Contains(known, cipher) {
 			faults.AddItem("ciphers", i, fmt.Errorf("%q is not a cipher that Envoy has; use %s", cipher, strings.Join(known, ", ")))
 		}
+	}
+	for i, curve := range s.Curves {
+		known := []string{"X25519", "X25519MLKEM768", "P-256", "P-384", "P-521"}
+		faults.Require(slices.Contains(known, curve) && !slices.Contains(s.Curves[:i], curve), check.Item("curves", i), "must be one of "+strings.Join(known, ", ")+", each once")
+	}
+	for i, protocol := range s.ALPN {
+		faults.AddItem("alpn", i, check.ALPN(protocol))
 	}
 	return faults.Err()
 }
@@ -63,19 +74,21 @@ func (s TLSSettings) versions() (lowest, highest tlsv3.TlsParameters_TlsProtocol
 func buildTransportSocket(c Chain) *corev3.TransportSocket {
 	lowest, highest := c.TLS.versions()
 	common := &tlsv3.CommonTlsContext{
-		AlpnProtocols: []string{"h2", "http/1.1"},
+		AlpnProtocols: c.TLS.ALPN,
 		TlsParams: &tlsv3.TlsParameters{
 			TlsMinimumProtocolVersion: lowest,
 			TlsMaximumProtocolVersion: highest,
 			CipherSuites:              c.TLS.Ciphers,
+			EcdhCurves:                c.TLS.Curves,
 		},
 	}
-	for _, name := range c.Secrets {
-		common.TlsCertificateSdsSecretConfigs = append(common.TlsCertificateSdsSecretConfigs,
-			&tlsv3.SdsSecretConfig{Name: name, SdsConfig: c.Source.Build()})
+	if len(c.TLS.ALPN) == 0 && c.Routes != "" {
+		common.AlpnProtocols = []string{"h2", "http/1.1"}
 	}
-	return &corev3.TransportSocket{
-		Name:       "envoy.transport_sockets.tls",
-		ConfigType: &corev3.TransportSocket_TypedConfig{TypedConfig: wire.Pack(&tlsv3.DownstreamTlsContext{CommonTlsContext: common})},
+	for _, secret := range c.Secrets {
+		common.TlsCertificateSdsSecretConfigs = append(common.TlsCertificateSdsSecretConfigs, secret.Build())
 	}
+	context := &tlsv3.DownstreamTlsContext{CommonTlsContext: common}
+	c.Clients.apply(context)
+	return tlscontext.Socket(context)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"reflect"
 
+	"google.golang.org/protobuf/proto"
 	"gopkg.in/yaml.v3"
 
 	"github.com/xdskit/xdskit/internal/check"
@@ -76,12 +77,15 @@ func (d *decoder) decode(node *yaml.Node, out reflect.Value) bool {
 
 func (d *decoder) decodeStruct(node *yaml.Node, out reflect.Value) error {
 	table := fieldTableOf(out.Type(), d.tag)
+	if table.isProto {
+		return d.decodeProto(node, out.Addr().Interface().(proto.Message))
+	}
 	if table.decodesItself {
 		return decodeOpaque(node, out)
 	}
 	return d.eachField(node, func(key, value *yaml.Node) {
 		if index, known := table.indexes[key.Value]; !known {
-			d.report(table.unknownMessage(key.Value))
+			d.report(check.UnknownField(key.Value, table.names))
 		} else if !isNull(value) {
 			d.decode(value, out.FieldByIndex(index))
 		}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
 )
 
 // fieldTable says how a struct is written.
@@ -17,6 +19,7 @@ type fieldTable struct {
 	// names are the keys of indexes, sorted.
 	names         []string
 	decodesItself bool
+	isProto       bool
 }
 
 type fieldTableKey struct {
@@ -35,6 +38,7 @@ func fieldTableOf(structType reflect.Type, tag string) *fieldTable {
 	pointer := reflect.PointerTo(structType)
 	table := &fieldTable{
 		indexes:       map[string][]int{},
+		isProto:       pointer.Implements(reflect.TypeFor[protoreflect.ProtoMessage]()),
 		decodesItself: pointer.Implements(reflect.TypeFor[json.Unmarshaler]()) || pointer.Implements(reflect.TypeFor[encoding.TextUnmarshaler]()),
 	}
 	table.addFields(structType, tag, nil)
@@ -54,40 +58,4 @@ func (t *fieldTable) addFields(structType reflect.Type, tag string, parent []int
 			t.indexes[name] = index
 		}
 	}
-}
-
-// unknownMessage suggests the name that a slip is nearest to, or else lists them all.
-func (t *fieldTable) unknownMessage(written string) string {
-	nearest, limit := "", min(len(written)/3+1, 3)
-	for _, name := range t.names {
-		if max(len(name)-len(written), len(written)-len(name)) > limit {
-			continue
-		}
-		if distance := editDistance(strings.ToLower(written), strings.ToLower(name)); distance <= limit {
-			nearest, limit = name, distance-1
-		}
-	}
-	if nearest != "" {
-		return "is not a known field; did you mean " + nearest + "?"
-	}
-	return "is not a known field; those here are " + strings.Join(t.names, ", ")
-}
-
-// editDistance counts the bytes to add, remove or replace to turn a into b.
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

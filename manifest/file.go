@@ -96,18 +96,20 @@ func (r *sectionReader) add(node *yaml.Node, path string, implied schema.GroupVe
 		r.skip(node, fault)
 		return
 	}
-	key, err := model.KeyOf(object)
+	located := model.Located{Object: object, Cluster: object.GetAnnotations()[clusterAnnotation]}
+	key, err := model.KeyOf(located)
 	if err != nil {
 		r.skip(node, &refusal{Field: "metadata", Message: err.Error()})
 		return
 	}
 	outline, linesBefore := r.outline, r.linesBefore
-	r.into.objects = append(r.into.objects, keyedObject{key, model.Located{Object: object, Origin: &model.Origin{
+	located.Origin = &model.Origin{
 		File:      r.file,
 		Line:      linesBefore + node.Line,
 		FieldLine: func(field string) int { return linesBefore + outline().lineOf(check.Path(path, field)) },
 		Unread:    unread,
-	}}})
+	}
+	r.into.objects = append(r.into.objects, keyedObject{key, located})
 }
 
 // The API server leaves the kind out of the items of a list such as a ServiceList.

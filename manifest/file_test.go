@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/xdskit/xdskit/model"
@@ -266,7 +267,7 @@ func FuzzParseFile(f *testing.F) {
 			t.Fatalf("the set refuses an object: %v", err)
 		}
 		for _, object := range parsed.objects {
-			if copied := object.Object.(kubernetesObject).DeepCopyObject(); !cmp.Equal(copied, object.Object) {
+			if copied := object.Object.(runtime.Object).DeepCopyObject(); !cmp.Equal(copied, object.Object) {
 				t.Errorf("%s differs from its copy", object.key)
 			}
 			for _, unread := range object.Origin.Unread {

@@ -9,11 +9,10 @@ import (
 	"unicode"
 
 	"gopkg.in/yaml.v3"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/xdskit/xdskit/internal/api"
 	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/model"
 )
@@ -24,6 +23,9 @@ const (
 	istioctlGroup  = "install.istio.io"
 )
 
+// clusterAnnotation puts an object into one of several clusters.
+const clusterAnnotation = "xdskit.dev/cluster"
+
 // refusal says why a document gives no object.
 type refusal struct {
 	// Field is empty if the document is no Kubernetes object at all.
@@ -31,11 +33,6 @@ type refusal struct {
 	Message string
 	// Reason is InvalidValue if empty.
 	Reason model.Reason
-}
-
-type kubernetesObject interface {
-	metav1.Object
-	runtime.Object
 }
 
 // kindOf reads a document's apiVersion and kind.
@@ -98,11 +95,15 @@ func textField(mapping *yaml.Node, name string) (text string, count int) {
 }
 
 // decodeObject returns the object that a mapping describes, and the fields that are not in it.
-func decodeObject(node *yaml.Node, gvk schema.GroupVersionKind, namespace string) (kubernetesObject, []model.UnreadField, *refusal) {
+func decodeObject(node *yaml.Node, gvk schema.GroupVersionKind, namespace string) (kind.Object, []model.UnreadField, *refusal) {
 	d := decoder{tag: "json"}
-	object, isTyped := kind.New(gvk.GroupKind()).(kubernetesObject)
+	object := kind.New(gvk.GroupKind())
+	isTyped := object != nil
 	if isTyped {
 		d.decode(node, reflect.ValueOf(object).Elem())
+		if holder, ok := object.(api.ProtoHolder); ok && !holder.HasSpec() {
+			holder.NewSpec()
+		}
 	} else {
 		object = &unstructured.Unstructured{Object: unstructuredFields(node)}
 		d.decode(node, reflect.ValueOf(new(identity)).Elem())
@@ -110,7 +111,8 @@ func decodeObject(node *yaml.Node, gvk schema.GroupVersionKind, namespace string
 	clusterScoped := kind.IsClusterScoped(gvk.GroupKind())
 	for _, unread := range d.unread {
 		// Under a guessed key, the object could replace another.
-		if unread.Field == "metadata" || unread.Field == "metadata.name" || unread.Field == "metadata.namespace" && !clusterScoped {
+		if unread.Field == "metadata" || unread.Field == "metadata.name" || unread.Field == "metadata.namespace" && !clusterScoped ||
+			unread.Field == "metadata.annotations."+clusterAnnotation {
 			message := fmt.Sprintf("%s; this %s is skipped", unread.Message, gvk.Kind)
 			return nil, nil, &refusal{Field: unread.Field, Message: message, Reason: model.UnreadableField}
 		}

@@ -113,6 +113,10 @@ func decodeOpaque(node *yaml.Node, out reflect.Value) error {
 		if !isText(node) || target.UnmarshalText([]byte(node.Value)) != nil {
 			return errors.New("must be an IP address")
 		}
+	case *netip.Prefix:
+		if !isText(node) || target.UnmarshalText([]byte(node.Value)) != nil {
+			return errors.New("must be an IP address with a prefix length, such as 10.1.0.0/16")
+		}
 	default:
 		text, err := json.Marshal(unstructuredOf(node))
 		if err != nil || json.Unmarshal(text, target) != nil {

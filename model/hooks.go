@@ -12,6 +12,7 @@ import (
 
 	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/check"
+	"github.com/xdskit/xdskit/internal/filter"
 	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/listener"
 	"github.com/xdskit/xdskit/route"
@@ -103,8 +104,8 @@ const (
 	Transform FilterPosition = "transform"
 )
 
-// Resource is an xDS resource of any type. Its name may hold neither "/" nor "|",
-// which mark xdskit's own, and must be the one in the message.
+// Resource is an xDS resource of any type. Its name must be the one in the message, and
+// not like xdskit's own: those hold "/" or "|", or are Istio's for passthrough.
 type Resource struct {
 	Name    string
 	Message proto.Message
@@ -129,8 +130,8 @@ type Context interface {
 	// Proxy returns the class that the output is for.
 	Proxy() Proxy
 	// Sources returns the objects that the hook is called for: the route of a rule, the
-	// service of a cluster, the Gateway or neutral listeners of all else that is built.
-	// There is at least one.
+	// service of a cluster, the Gateway or neutral listeners of all else that is built
+	// for a gateway, and a service or the proxy's Namespace for a sidecar. There is at least one.
 	Sources() []Key
 	// UseCluster has a service's cluster built for the proxy, so that a filter can call
 	// it, or says why it cannot be. It is not for the hooks of a [Kind], which have no proxy.
@@ -152,6 +153,7 @@ func (h Hooks) validate() error {
 		field := check.Item("httpFilters", i)
 		faults.Add(field+".name", check.Name(f.Name))
 		faults.Require(!slices.ContainsFunc(h.HTTPFilters[:i], func(earlier HTTPFilter) bool { return earlier.Name == f.Name }), field+".name", "is that of an earlier filter")
+		faults.Require(!filter.IsBuiltIn(f.Name), field+".name", "is that of a built-in filter")
 		faults.Require(f.Position.rank() >= 0, field+".position", "must be Authenticate, Authorize, Limit or Transform")
 		faults.Require(f.Config != nil, field+".config", "must be set")
 	}

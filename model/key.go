@@ -9,6 +9,8 @@ import (
 
 // Key identifies an object in a [Set], whatever its API version.
 type Key struct {
+	// Cluster is empty for objects that were given none. See [Located].
+	Cluster     string
 	Group, Kind string
 	// Namespace is empty for a cluster-scoped kind.
 	Namespace, Name string
@@ -19,23 +21,34 @@ func NewKey(kind schema.GroupKind, namespace, name string) Key {
 	return Key{Group: kind.Group, Kind: kind.Kind, Namespace: namespace, Name: name}
 }
 
+// Sibling returns the key of another object in the same cluster.
+func (k Key) Sibling(kind schema.GroupKind, namespace, name string) Key {
+	return Key{Cluster: k.Cluster, Group: kind.Group, Kind: kind.Kind, Namespace: namespace, Name: name}
+}
+
 // GroupKind returns the key's group and kind.
 func (k Key) GroupKind() schema.GroupKind { return schema.GroupKind{Group: k.Group, Kind: k.Kind} }
 
-// String returns "Kind/namespace/name", or "Kind/name" without a namespace.
+// String returns "Kind/namespace/name", or "Kind/name" without a namespace, and then
+// "@cluster" if it has one.
 func (k Key) String() string {
-	if k.Namespace == "" {
-		return k.Kind + "/" + k.Name
+	text := k.Kind + "/" + k.Name
+	if k.Namespace != "" {
+		text = k.Kind + "/" + k.Namespace + "/" + k.Name
 	}
-	return k.Kind + "/" + k.Namespace + "/" + k.Name
+	if k.Cluster != "" {
+		text += "@" + k.Cluster
+	}
+	return text
 }
 
-// Compare orders keys by kind, group, namespace and name.
+// Compare orders keys by kind, group, namespace, name and cluster.
 func (k Key) Compare(other Key) int {
 	return cmp.Or(
 		strings.Compare(k.Kind, other.Kind),
 		strings.Compare(k.Group, other.Group),
 		strings.Compare(k.Namespace, other.Namespace),
 		strings.Compare(k.Name, other.Name),
+		strings.Compare(k.Cluster, other.Cluster),
 	)
 }

@@ -22,7 +22,7 @@ import (
 
 // Object is what a [Set] holds. It is one of:
 //
-//   - a pointer to a Kubernetes or Gateway API type, as informers deliver it;
+//   - a pointer to a Kubernetes, Gateway API or Istio type, as informers deliver it;
 //   - an unstructured object, or a pointer to another struct with its TypeMeta set;
 //   - a [Service], [Route], [Listener] or [GatewayState], or a pointer to one;
 //   - any of those in a [Located].
@@ -36,7 +36,8 @@ type Object interface {
 // KeyOf returns the key that a set gives an object. A Kubernetes object that
 // should have a namespace and has none is in "default".
 func KeyOf(object Object) (Key, error) {
-	object = locate(object).Object
+	located := locate(object)
+	object = located.Object
 	if value := reflect.ValueOf(object); object == nil || value.Kind() == reflect.Pointer && value.IsNil() {
 		return Key{}, errors.New("an object is nil")
 	}
@@ -45,6 +46,7 @@ func KeyOf(object Object) (Key, error) {
 		return Key{}, fmt.Errorf("%T %q: its kind is unknown; set its apiVersion and kind", object, object.GetName())
 	}
 	key := NewKey(groupKind, object.GetNamespace(), object.GetName())
+	key.Cluster = located.Cluster
 	switch {
 	case kind.IsClusterScoped(groupKind):
 		key.Namespace = ""
@@ -57,8 +59,13 @@ func KeyOf(object Object) (Key, error) {
 	if key.Namespace != "" && (check.Name(key.Namespace) != nil || strings.Contains(key.Namespace, "/")) {
 		return Key{}, fmt.Errorf("the namespace of %s %q must be printable text without /", key.Kind, key.Name)
 	}
+	if key.Cluster != "" && check.Name(key.Cluster) != nil {
+		return Key{}, fmt.Errorf("the cluster of %s %q must be printable text", key.Kind, key.Name)
+	}
 	return key, nil
 }
+
+const istioClientTypes = "istio.io/client-go/pkg/apis/"
 
 // Informers leave TypeMeta empty, so the Go type decides.
 func kindOf(object Object) schema.GroupKind {
@@ -82,6 +89,11 @@ func kindOf(object Object) schema.GroupKind {
 		return schema.GroupKind{Group: gatewayv1.GroupName, Kind: goType.Name()}
 	case strings.HasPrefix(path, "k8s.io/api/networking/"):
 		return schema.GroupKind{Group: "networking.k8s.io", Kind: goType.Name()}
+	case strings.HasPrefix(path, "sigs.k8s.io/mcs-api/pkg/apis/"):
+		return schema.GroupKind{Group: kind.ServiceImport.Group, Kind: goType.Name()}
+	case strings.HasPrefix(path, istioClientTypes):
+		area, _, _ := strings.Cut(strings.TrimPrefix(path, istioClientTypes), "/")
+		return schema.GroupKind{Group: area + ".istio.io", Kind: goType.Name()}
 	case path == "k8s.io/api/core/v1":
 		return schema.GroupKind{Kind: goType.Name()}
 	}
@@ -94,19 +106,21 @@ func kindOf(object Object) schema.GroupKind {
 // canonical returns an object as the one Go type in which its kind is read.
 func canonical(key Key, located Located) (Located, error) {
 	switch object := located.Object.(type) {
-	case *corev1.Namespace, *corev1.Secret, *corev1.Service, *discoveryv1.EndpointSlice,
+	case *corev1.Namespace, *corev1.Secret, *corev1.Service, *discoveryv1.EndpointSlice, *corev1.Pod, *corev1.Node,
 		*gatewayv1.GatewayClass, *gatewayv1.Gateway, *gatewayv1.HTTPRoute, *gatewayv1.ReferenceGrant:
 		return located, nil
 	case *gatewayv1beta1.HTTPRoute:
-		return Located{(*gatewayv1.HTTPRoute)(object), located.Origin}, nil
+		located.Object = (*gatewayv1.HTTPRoute)(object)
+		return located, nil
 	case neutral:
-		return Located{object.pointer(), located.Origin}, nil
+		located.Object = object.pointer()
+		return located, nil
 	}
 	if key.Group == kind.NeutralGroup {
 		return located, fmt.Errorf("%s: the group %s has only the Go types of package model", key, key.Group)
 	}
 	typed := kind.New(key.GroupKind())
-	if typed == nil {
+	if typed == nil || reflect.TypeOf(typed) == reflect.TypeOf(located.Object) {
 		return located, nil
 	}
 	encoded, err := json.Marshal(located.Object)
@@ -117,7 +131,7 @@ func canonical(key Key, located Located) (Located, error) {
 	if err != nil {
 		return located, fmt.Errorf("%s: %w", key, err)
 	}
-	return Located{typed.(Object), located.Origin.withUnread(faults)}, nil
+	return Located{typed, located.Origin.withUnread(faults), located.Cluster}, nil
 }
 
 // locate puts any object into the form that a set holds.

@@ -16,8 +16,10 @@ import (
 
 // The values that empty options stand for.
 const (
-	DefaultControllerName = "xdskit.dev/controller"
-	DefaultClusterDomain  = "cluster.local"
+	DefaultControllerName    = "xdskit.dev/controller"
+	DefaultClusterDomain     = "cluster.local"
+	DefaultRootNamespace     = "istio-system"
+	DefaultSystemAuthorities = "/etc/ssl/certs/ca-certificates.crt"
 )
 
 // ErrInvalidOptions is wrapped by every error about [Options].
@@ -42,6 +44,7 @@ type Options struct {
 
 	Backends  BackendOptions  `yaml:"backends"`
 	Listeners ListenerOptions `yaml:"listeners"`
+	Mesh      MeshOptions     `yaml:"mesh"`
 	Bootstrap BootstrapFacts  `yaml:"bootstrap"`
 
 	Hooks Hooks `yaml:"-"`
@@ -59,6 +62,9 @@ type BackendOptions struct {
 	// Resolve supplies endpoints in place of those in the set. A service port that
 	// it names need not be in the set.
 	Resolve []Resolution `yaml:"resolve"`
+	// SystemAuthorities is the file, on the proxy's machine, of the authorities that a
+	// backend's certificate is checked against where no policy names others.
+	SystemAuthorities string `yaml:"systemAuthorities"`
 	// ConnectTimeout is 5 seconds if zero.
 	ConnectTimeout time.Duration `yaml:"connectTimeout"`
 	// IdleTimeout closes a connection that carries no request. Nil means an hour,
@@ -125,6 +131,7 @@ func (o Options) Validate() error {
 	faults.Add("ipFamily", o.IPFamily.Validate())
 	faults.Add("backends", o.Backends.validate())
 	faults.Add("listeners", o.Listeners.validate())
+	faults.Add("mesh", o.Mesh.validate())
 	faults.Add("bootstrap", o.Bootstrap.validate())
 	faults.Add("hooks", o.Hooks.validate())
 	if tracing := o.Listeners.HTTP.Tracing; tracing != nil && !slices.Contains(o.Bootstrap.Clusters, tracing.Cluster) {
@@ -147,6 +154,9 @@ func (o BackendOptions) validate() error {
 		faults.Add(field+".host", check.Hostname(r.Host))
 		faults.Add(field+".port", check.Port(r.Port))
 		faults.Add(field+".address", check.Address(r.Address))
+	}
+	if o.SystemAuthorities != "" {
+		faults.Add("systemAuthorities", check.Name(o.SystemAuthorities))
 	}
 	faults.Add("connectTimeout", check.Timeout(&o.ConnectTimeout))
 	faults.Add("idleTimeout", check.Timeout(o.IdleTimeout))

@@ -6,11 +6,14 @@ import (
 	"github.com/xdskit/xdskit/internal/check"
 )
 
-// Located is an object with the place that it was read from, which problems then
-// cite.
+// Located is an object with the place that it came from.
 type Located struct {
 	Object
+	// Origin is what problems cite. It may be nil.
 	Origin *Origin
+	// Cluster names the Kubernetes cluster or the registry that has the object, where a
+	// set holds those of several. It is part of the object's key.
+	Cluster string
 }
 
 // Origin is where an object was written.

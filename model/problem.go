@@ -48,8 +48,14 @@ const (
 	ServiceNotFound Reason = "ServiceNotFound"
 	// PortNotFound is a reference to a port that its service lacks.
 	PortNotFound Reason = "PortNotFound"
+	// SubsetNotFound is a reference to a subset that no DestinationRule defines.
+	SubsetNotFound Reason = "SubsetNotFound"
+	// DelegateNotFound is a reference to a delegate VirtualService that cannot be used.
+	DelegateNotFound Reason = "DelegateNotFound"
 	// SecretNotFound is a reference to a Secret that is not in the set.
 	SecretNotFound Reason = "SecretNotFound"
+	// NoIdentity is a wish for the mesh's mutual TLS, where the options give proxies no certificate.
+	NoIdentity Reason = "NoIdentity"
 	// InvalidCertificate is a certificate or key that Envoy cannot serve.
 	InvalidCertificate Reason = "InvalidCertificate"
 	// RefNotPermitted is a reference into another namespace with no ReferenceGrant.

@@ -44,7 +44,7 @@ func (s Set) With(objects ...Object) (Set, error) {
 	var errs []error
 	for _, object := range objects {
 		entry := locate(object)
-		key, err := KeyOf(entry.Object)
+		key, err := KeyOf(entry)
 		if err == nil {
 			entry, err = canonical(key, entry)
 		}
@@ -67,11 +67,23 @@ func (s Set) Without(keys ...Key) Set {
 	return Set{editor.Map(), s.added}
 }
 
+// WithoutCluster returns a set that lacks the objects of one cluster.
+func (s Set) WithoutCluster(cluster string) Set {
+	var keys []Key
+	for key := range s.objects.All() {
+		if key.Cluster == cluster {
+			keys = append(keys, key)
+		}
+	}
+	return s.Without(keys...)
+}
+
 // Len returns the number of objects.
 func (s Set) Len() int { return s.objects.Len() }
 
 // Get returns the object with the given key. A kind that xdskit reads comes as a
-// pointer to its current Go type, however it was added. Origin may be nil.
+// pointer to its current Go type, however it was added. Those of Istio's kinds and
+// ServiceImport are internal: read them with [As].
 func (s Set) Get(key Key) (Located, bool) {
 	if entry, ok := s.objects.Get(key); ok {
 		return entry.Located, true

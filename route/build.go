@@ -22,6 +22,8 @@ type Site struct {
 	// StockRegexLimit says that the proxy's bootstrap keeps Envoy's small limit on
 	// regexes. Each large one then carries its own, for which Envoy logs a warning.
 	StockRegexLimit bool
+	// GRPC says that the proxy is a gRPC client, which carries out no filter but Configs.
+	GRPC bool
 }
 
 // Build returns the Envoy routes of a valid spec, which must stay together and in
@@ -34,6 +36,9 @@ func Build(s Spec, site Site) []*routev3.Route {
 		routes = buildPerBackend(s, site)
 	} else {
 		routes = buildPerPrefixSwap(s, site)
+	}
+	if site.GRPC {
+		routes = forGRPC(routes)
 	}
 	for i := 1; i < len(routes) && s.Name != ""; i++ {
 		routes[i].Name += "." + strconv.Itoa(i)
@@ -92,7 +97,7 @@ func buildPerPrefixSwap(s Spec, site Site) []*routev3.Route {
 }
 
 func buildAction(s Spec, site Site) []*routev3.Route {
-	built := &routev3.Route{Name: s.Name, Match: s.Match.build(site)}
+	built := &routev3.Route{Name: s.Name, Match: s.Match.build(site), StatPrefix: s.StatPrefix}
 	for _, config := range s.Filters.Configs {
 		config.AddTo(built)
 	}

@@ -8,11 +8,8 @@ import (
 	"google.golang.org/protobuf/types/known/wrapperspb"
 
 	"github.com/xdskit/xdskit/cluster"
+	"github.com/xdskit/xdskit/internal/wire"
 )
-
-// unresolvedCluster stands for a backend that could not be resolved. No cluster
-// may have this name: the backend's own may exist for the sake of another route.
-const unresolvedCluster = "xdskit|unresolved-backend"
 
 // activeBackends returns the backends that get requests, each with a weight.
 func (s Spec) activeBackends() []Backend {
@@ -35,13 +32,17 @@ func (b Backend) resolved() bool { return b.Cluster != cluster.Name{} }
 // forward makes built send its requests to the spec's backends.
 func forward(built *routev3.Route, s Spec, site Site) {
 	action := &routev3.RouteAction{
-		Timeout: durationpb.New(s.Timeout), // unset would mean 15 seconds
+		Timeout:     durationpb.New(s.Timeout), // unset would mean 15 seconds
+		RetryPolicy: s.Retry.build(),
 	}
 	built.Action = &routev3.Route_Route{Route: action}
 	if idle := site.StreamIdleTimeout; idle > 0 && s.Timeout > idle {
 		action.IdleTimeout = durationpb.New(s.Timeout)
 	}
-	s.Filters.Rewrite.apply(action)
+	s.Filters.Rewrite.apply(action, site)
+	for _, key := range s.Hash {
+		action.HashPolicy = append(action.HashPolicy, key.build())
+	}
 	for _, mirror := range s.Filters.Mirrors {
 		action.RequestMirrorPolicies = append(action.RequestMirrorPolicies, mirror.build())
 	}
@@ -69,7 +70,7 @@ func forward(built *routev3.Route, s Spec, site Site) {
 }
 
 func buildWeighted(b Backend, filters Filters) *routev3.WeightedCluster_ClusterWeight {
-	built := &routev3.WeightedCluster_ClusterWeight{Name: unresolvedCluster, Weight: wrapperspb.UInt32(b.Weight)}
+	built := &routev3.WeightedCluster_ClusterWeight{Name: wire.UnresolvedCluster, Weight: wrapperspb.UInt32(b.Weight)}
 	if !b.resolved() {
 		return built
 	}

@@ -7,14 +7,10 @@ import (
 	"strings"
 
 	routev3 "github.com/envoyproxy/go-control-plane/envoy/config/route/v3"
-	matcherv3 "github.com/envoyproxy/go-control-plane/envoy/type/matcher/v3"
 	"google.golang.org/protobuf/types/known/wrapperspb"
 
 	"github.com/xdskit/xdskit/internal/check"
 )
-
-// Envoy's limit on a regex's program size, unless its bootstrap raises it.
-const stockRegexLimit = 100
 
 // Match selects the requests that meet all of its conditions. The zero value
 // selects every request.
@@ -31,6 +27,8 @@ type Match struct {
 type Path struct {
 	Type  PathType
 	Value string
+	// IgnoreCase has no effect on a Regex.
+	IgnoreCase bool
 }
 
 // PathType says how a path is compared.
@@ -44,15 +42,9 @@ const (
 	Exact
 	// Regex is an RE2 expression that must match the whole path.
 	Regex
+	// TextPrefix matches any path that starts with the value: "/api" matches "/apiary" too.
+	TextPrefix
 )
-
-// ValueMatch is a condition on a header or a query parameter.
-type ValueMatch struct {
-	Name  string
-	Value string
-	// Regex makes Value an RE2 expression that must match the whole value.
-	Regex bool
-}
 
 // Validate reports all that would make Envoy refuse the match, and paths that no
 // request can have.
@@ -63,22 +55,22 @@ func (m Match) Validate() error {
 		faults.Add("method", check.Token(m.Method))
 	}
 	for i, header := range m.Headers {
-		faults.AddItem("headers", i, header.validate())
+		faults.AddItem("headers", i, header.validate(true))
 	}
 	for i, param := range m.QueryParams {
-		faults.AddItem("queryParams", i, param.validate())
+		faults.AddItem("queryParams", i, param.validate(false))
 	}
 	return faults.Err()
 }
 
 func (p Path) validate() error {
 	switch {
-	case p.Type > Regex:
-		return errors.New("the type must be Prefix, Exact or Regex")
+	case p.Type > TextPrefix:
+		return errors.New("the type must be Prefix, Exact, Regex or TextPrefix")
 	case p.Type == Regex:
 		_, err := check.Regex(p.Value)
 		return err
-	case p == Path{}:
+	case p.Type == Prefix && p.Value == "":
 		return nil
 	}
 	if err := check.URLPath(p.Value); err != nil {
@@ -86,23 +78,11 @@ func (p Path) validate() error {
 	}
 	path := normalize(p.Value)
 	for _, removed := range [...]string{"//", "/./", "/../", `\`} {
-		if strings.Contains(path, removed) || len(removed) > 2 && strings.HasSuffix(path, removed[:len(removed)-1]) {
+		if strings.Contains(path, removed) || p.Type != TextPrefix && len(removed) > 2 && strings.HasSuffix(path, removed[:len(removed)-1]) {
 			return fmt.Errorf("%.80q can never match, as paths are normalized first; remove the %s", p.Value, removed)
 		}
 	}
 	return nil
-}
-
-func (v ValueMatch) validate() error {
-	var faults check.Faults
-	faults.Add("name", check.Token(v.Name))
-	if v.Regex {
-		_, err := check.Regex(v.Value)
-		faults.Add("value", err)
-	} else {
-		faults.Add("value", check.HeaderValue(v.Value))
-	}
-	return faults.Err()
 }
 
 // stem returns a prefix as it is compared: without a trailing slash, so "/" is "".
@@ -118,7 +98,7 @@ func (m Match) Specificity() uint64 {
 	switch m.Path.Type {
 	case Regex:
 		path = digit - 1
-	case Prefix:
+	case Prefix, TextPrefix:
 		path = min(len(m.Path.stem()), digit-2)
 	}
 	var rank uint64
@@ -161,10 +141,15 @@ func (m Match) build(site Site) *routev3.RouteMatch {
 		built.PathSpecifier = &routev3.RouteMatch_Path{Path: normalize(m.Path.Value)}
 	case m.Path.Type == Regex:
 		built.PathSpecifier = &routev3.RouteMatch_SafeRegex{SafeRegex: buildRegex(m.Path.Value, site)}
+	case m.Path.Type == TextPrefix:
+		built.PathSpecifier = &routev3.RouteMatch_Prefix{Prefix: normalize(m.Path.Value)}
 	case stem == "":
 		built.PathSpecifier = &routev3.RouteMatch_Prefix{Prefix: "/"}
 	default:
 		built.PathSpecifier = &routev3.RouteMatch_PathSeparatedPrefix{PathSeparatedPrefix: stem}
+	}
+	if m.Path.IgnoreCase {
+		built.CaseSensitive = wrapperspb.Bool(false)
 	}
 	if m.Method != "" {
 		built.Headers = append(built.Headers, ValueMatch{Name: ":method", Value: m.Method}.buildHeader(site))
@@ -173,42 +158,7 @@ func (m Match) build(site Site) *routev3.RouteMatch {
 		built.Headers = append(built.Headers, header.buildHeader(site))
 	}
 	for _, param := range m.QueryParams {
-		built.QueryParameters = append(built.QueryParameters, &routev3.QueryParameterMatcher{
-			Name:                         param.Name,
-			QueryParameterMatchSpecifier: &routev3.QueryParameterMatcher_StringMatch{StringMatch: param.buildValue(site)},
-		})
-	}
-	return built
-}
-
-func (v ValueMatch) buildHeader(site Site) *routev3.HeaderMatcher {
-	name := strings.ToLower(v.Name)
-	if name == "host" {
-		name = ":authority"
-	}
-	return &routev3.HeaderMatcher{
-		Name:                 name,
-		HeaderMatchSpecifier: &routev3.HeaderMatcher_StringMatch{StringMatch: v.buildValue(site)},
-	}
-}
-
-func (v ValueMatch) buildValue(site Site) *matcherv3.StringMatcher {
-	if v.Regex {
-		return &matcherv3.StringMatcher{MatchPattern: &matcherv3.StringMatcher_SafeRegex{SafeRegex: buildRegex(v.Value, site)}}
-	}
-	return &matcherv3.StringMatcher{MatchPattern: &matcherv3.StringMatcher_Exact{Exact: v.Value}}
-}
-
-func buildRegex(pattern string, site Site) *matcherv3.RegexMatcher {
-	built := &matcherv3.RegexMatcher{Regex: pattern}
-	if !site.StockRegexLimit {
-		return built
-	}
-	if size, _ := check.Regex(pattern); size > stockRegexLimit {
-		// Deprecated, but the only way to lift the limit outside the bootstrap.
-		built.EngineType = &matcherv3.RegexMatcher_GoogleRe2{GoogleRe2: &matcherv3.RegexMatcher_GoogleRE2{
-			MaxProgramSize: wrapperspb.UInt32(check.MaxRegexProgramSize),
-		}}
+		built.QueryParameters = append(built.QueryParameters, param.buildQueryParam(site))
 	}
 	return built
 }

@@ -21,6 +21,8 @@ type Redirect struct {
 	// Port defaults to that of Scheme if it is set, and else to the listener's. It
 	// is left out of the URL where it is the scheme's own.
 	Port uint16
+	// KeepPort has an unset Port stand for the one in the request, or for none with a Hostname.
+	KeepPort bool
 	// Path may bring its own query and fragment, if it replaces the whole path.
 	Path *PathChange
 	// StatusCode is 301, 302, 303, 307 or 308. Zero means 302.
@@ -35,6 +37,7 @@ func (r Redirect) Validate() error {
 		faults.Add("hostname", check.Hostname(r.Hostname))
 	}
 	faults.Add("path", r.Path.validate(check.Target))
+	faults.Require(r.Path == nil || r.Path.Pattern == "", "path.pattern", "is only for a rewrite")
 	_, known := r.responseCode()
 	faults.Require(known, "statusCode", "must be 301, 302, 303, 307 or 308")
 	return faults.Err()
@@ -89,17 +92,18 @@ func (r Redirect) apply(base *routev3.Route, site Site) []*routev3.Route {
 	base.Action = &routev3.Route_Redirect{Redirect: action}
 
 	switch port, implied := r.port(site); {
+	case r.KeepPort && r.Port == 0:
 	case !implied:
 		action.PortRedirect = uint32(port)
 	case r.Hostname != "":
 	case site.Host != "" && !strings.HasPrefix(site.Host, "*"):
 		action.HostRedirect = site.Host
 	default:
-		hostHasPort := ValueMatch{Name: ":authority", Value: ".*:[0-9]+", Regex: true}
+		hostHasPort := ValueMatch{Name: ":authority", Value: ".*:[0-9]+", Type: Matches}
 		withPort := proto.CloneOf(base)
 		withPort.Match.Headers = append(withPort.Match.Headers, hostHasPort.buildHeader(site))
 		if r.Scheme != "" && port != schemePort(site.TLS) { // Envoy itself drops the old scheme's port
-			ownPort := ValueMatch{Name: ":authority", Value: fmt.Sprint(".*:", schemePort(site.TLS)), Regex: true}.buildHeader(site)
+			ownPort := ValueMatch{Name: ":authority", Value: fmt.Sprint(".*:", schemePort(site.TLS)), Type: Matches}.buildHeader(site)
 			ownPort.InvertMatch = true
 			withPort.Match.Headers = append(withPort.Match.Headers, ownPort)
 		}

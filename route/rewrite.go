@@ -2,33 +2,38 @@ package route
 
 import (
 	"cmp"
+	"errors"
 	"strings"
 
 	routev3 "github.com/envoyproxy/go-control-plane/envoy/config/route/v3"
+	matcherv3 "github.com/envoyproxy/go-control-plane/envoy/type/matcher/v3"
 
 	"github.com/xdskit/xdskit/internal/check"
 )
 
 // Rewrite changes a request on its way to the backend.
 type Rewrite struct {
-	// Hostname replaces the Host header, unless it is empty.
+	// Hostname replaces the Host header, unless it is empty. It may have a port.
 	Hostname string
 	Path     *PathChange
 }
 
 // PathChange replaces a path, and keeps the query.
 type PathChange struct {
-	// PrefixOnly replaces only the segments that a prefix match selected. Value may
-	// then be empty, to strip them.
+	// PrefixOnly replaces only what a prefix match selected. Value may then be empty,
+	// to strip it.
 	PrefixOnly bool
-	Value      string
+	// Pattern is an RE2 expression. If set, only its matches are replaced, and \1 to \9
+	// in Value stand for its groups.
+	Pattern string
+	Value   string
 }
 
 // Validate reports all that would make Envoy refuse the rewrite or send a bad request.
 func (r Rewrite) Validate() error {
 	var faults check.Faults
 	if r.Hostname != "" {
-		faults.Add("hostname", check.Hostname(r.Hostname))
+		faults.Add("hostname", check.Authority(r.Hostname))
 	}
 	faults.Add("path", r.Path.validate(check.URLPath))
 	return faults.Err()
@@ -36,8 +41,15 @@ func (r Rewrite) Validate() error {
 
 func (c *PathChange) validate(checkWhole func(string) error) error {
 	switch {
-	case c == nil || c.PrefixOnly && c.Value == "":
+	case c == nil || c.PrefixOnly && c.Value+c.Pattern == "":
 		return nil
+	case c.Pattern != "" && c.PrefixOnly:
+		return errors.New("a pattern cannot be combined with PrefixOnly")
+	case c.Pattern != "":
+		if _, err := check.Regex(c.Pattern); err != nil {
+			return err
+		}
+		return check.Substitution(c.Value, c.Pattern)
 	case c.PrefixOnly:
 		return check.URLPath(c.Value)
 	}
@@ -64,6 +76,9 @@ type prefixSwap struct {
 // prefixSwaps returns the swaps that together replace whole segments. A single
 // one would turn "/old/x" into "//x" or "/newx".
 func prefixSwaps(match Path, change PathChange) []prefixSwap {
+	if match.Type == TextPrefix {
+		return []prefixSwap{{from: normalize(match.Value), to: cmp.Or(change.Value, "/")}}
+	}
 	from, to := match.stem(), strings.TrimRight(change.Value, "/")
 	below := prefixSwap{from: from + "/", to: to + "/"}
 	if from == "" {
@@ -86,14 +101,18 @@ func (s prefixSwap) apply(built *routev3.Route) {
 	}
 }
 
-func (r *Rewrite) apply(action *routev3.RouteAction) {
+func (r *Rewrite) apply(action *routev3.RouteAction, site Site) {
 	if r == nil {
 		return
 	}
 	if r.Hostname != "" {
 		action.HostRewriteSpecifier = &routev3.RouteAction_HostRewriteLiteral{HostRewriteLiteral: r.Hostname}
 	}
-	if r.Path != nil && !r.Path.PrefixOnly {
+	switch {
+	case r.Path == nil || r.Path.PrefixOnly:
+	case r.Path.Pattern != "":
+		action.RegexRewrite = &matcherv3.RegexMatchAndSubstitute{Pattern: buildRegex(r.Path.Pattern, site), Substitution: r.Path.Value}
+	default:
 		action.PathRewrite = escapeFormat(r.Path.Value)
 	}
 }

@@ -24,6 +24,11 @@ type Spec struct {
 	Backends []Backend
 	// Timeout limits the time to the end of the response. Zero means no limit.
 	Timeout time.Duration
+	Retry   *Retry
+	// Hash is for backends that hash. All of its keys that a request has are combined.
+	Hash []HashKey
+	// StatPrefix, if set, has Envoy count the route's requests under that name.
+	StatPrefix string
 }
 
 // Response is an answer that the proxy gives itself.
@@ -66,6 +71,15 @@ func (s Spec) Validate() error {
 	}
 	faults.Require(totalWeight <= math.MaxUint32, "backends", "the weights add up to more than 4294967295; use smaller ones")
 	faults.Add("timeout", check.Timeout(&s.Timeout))
+	if s.Retry != nil {
+		faults.Add("retry", s.Retry.Validate())
+	}
+	for i, key := range s.Hash {
+		faults.AddItem("hash", i, key.Validate())
+	}
+	if s.StatPrefix != "" {
+		faults.Add("statPrefix", check.Name(s.StatPrefix))
+	}
 	return faults.Err()
 }
 

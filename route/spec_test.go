@@ -25,7 +25,7 @@ func TestValidateNamesTheField(t *testing.T) {
 		{"match.path.value", route.Spec{Match: route.Match{Path: route.Path{Type: route.Regex, Value: "("}}}},
 		{"match.method", route.Spec{Match: route.Match{Method: "G T"}}},
 		{"match.headers[0].name", route.Spec{Match: route.Match{Headers: []route.ValueMatch{{Name: ":path"}}}}},
-		{"match.queryParams[0].value", route.Spec{Match: route.Match{QueryParams: []route.ValueMatch{{Name: "q", Regex: true}}}}},
+		{"match.queryParams[0].value", route.Spec{Match: route.Match{QueryParams: []route.ValueMatch{{Name: "q", Type: route.Matches}}}}},
 		{"response.status", route.Spec{Response: &route.Response{Status: 199}}},
 		{"response.status", route.Spec{Response: &route.Response{Status: 600}}},
 		{"response.body", route.Spec{Response: &route.Response{Status: 200, Body: strings.Repeat("a", 4097)}}},

@@ -19,11 +19,12 @@ import (
 
 // The type URLs of a result's resources.
 const (
-	ClusterType  = wire.ClusterType
-	EndpointType = wire.EndpointType
-	ListenerType = wire.ListenerType
-	RouteType    = wire.RouteType
-	SecretType   = wire.SecretType
+	ClusterType   = wire.ClusterType
+	EndpointType  = wire.EndpointType
+	ListenerType  = wire.ListenerType
+	RouteType     = wire.RouteType
+	SecretType    = wire.SecretType
+	NameTableType = wire.NameTableType
 )
 
 // Result is the xDS of one proxy. It is immutable and safe for concurrent use, and
@@ -35,7 +36,7 @@ type Result engine.Output
 
 func (r *Result) output() *engine.Output { return (*engine.Output)(r) }
 
-// Clusters returns the clusters that the routes use.
+// Clusters returns the clusters that the routes use, and in a mesh those of every service in scope.
 func (r *Result) Clusters(names ...string) []*clusterv3.Cluster {
 	return decode[clusterv3.Cluster](r.Resources(ClusterType, names...))
 }
@@ -55,9 +56,32 @@ func (r *Result) Routes(names ...string) []*routev3.RouteConfiguration {
 	return decode[routev3.RouteConfiguration](r.Resources(RouteType, names...))
 }
 
-// Secrets returns the secrets that the listeners name, with their private keys.
+// Secrets returns the secrets that the listeners and clusters name, with their private keys.
 func (r *Result) Secrets(names ...string) []*tlsv3.Secret {
 	return decode[tlsv3.Secret](r.Resources(SecretType, names...))
+}
+
+// NameEntry is what the DNS proxy beside a sidecar answers for one host.
+type NameEntry struct {
+	Host      string   `json:"host"`
+	Addresses []string `json:"addresses"`
+	// Registry is "Kubernetes" or "External".
+	Registry string `json:"registry"`
+	// ShortName and Namespace are set for a Kubernetes Service, whose shorter names count too.
+	ShortName string `json:"shortName,omitempty"`
+	Namespace string `json:"namespace,omitempty"`
+}
+
+// NameTable returns a sidecar's, by host, with each headless Service's Pods after it. It is
+// served as Istio's message, under [NameTableType].
+func (r *Result) NameTable() []NameEntry {
+	var entries []NameEntry
+	for _, table := range r.Resources(NameTableType) {
+		for _, entry := range wire.DecodeNameTable(table.Encoded()) {
+			entries = append(entries, NameEntry(entry))
+		}
+	}
+	return entries
 }
 
 // Problems returns, in order, those of the objects behind this proxy and of the

@@ -38,7 +38,8 @@ func start(proxy model.Proxy, options model.Options, scope engine.Scope) (*engin
 }
 
 // Proxies returns the proxies that a set describes, in order, whichever
-// controller their classes name.
+// controller their classes name. Of the mesh's, it has a plain sidecar for each
+// namespace with a Sidecar, or with a route for the mesh.
 func Proxies(set model.Set, options model.Options) ([]model.Proxy, error) {
 	e, err := engine.New(options, engine.Scope{})
 	if err != nil {

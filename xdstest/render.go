@@ -1,16 +1,20 @@
 package xdstest
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"net/url"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"sigs.k8s.io/yaml"
 
 	"github.com/xdskit/xdskit/internal/render"
 	"github.com/xdskit/xdskit/internal/wire"
@@ -29,23 +33,49 @@ func (g Golden) render(dir string) (files, error) {
 	if err != nil {
 		return nil, err
 	}
-	proxies, err := translate.Proxies(set, options)
+	proxies, err := proxiesOf(dir, set, options)
+	if err != nil {
+		return nil, err
+	}
+	problems, err := translate.Problems(set, options)
 	if err != nil {
 		return nil, err
 	}
 	made := files{}
-	for _, proxy := range proxies {
-		if err := made.addProxy(set, proxy, options); err != nil {
-			return nil, fmt.Errorf("%s: %w", proxy, err)
+	for _, folder := range slices.Sorted(maps.Keys(proxies)) {
+		result, err := translate.Build(set, proxies[folder], options)
+		if err == nil {
+			problems, err = append(problems, result.Problems()...), made.addResult(url.QueryEscape(folder), result)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", proxies[folder], err)
 		}
 	}
-	if err := errors.Join(made.addStatuses(set, options, proxies), made.addProblems(set, options, loadProblems, dir)); err != nil {
+	slices.SortFunc(problems, model.Problem.Compare)
+	made.addProblems(slices.Concat(loadProblems, slices.Compact(problems)), dir)
+	if err := made.addStatuses(set, options, slices.Collect(maps.Values(proxies))); err != nil {
 		return nil, err
 	}
 	if len(made) == 0 {
 		return nil, fmt.Errorf("%s gives no output at all; does its input have a Gateway?", dir)
 	}
 	return made, nil
+}
+
+// proxiesOf returns a case's proxies by the folder of each.
+func proxiesOf(dir string, set model.Set, options model.Options) (map[string]model.Proxy, error) {
+	proxies, file := map[string]model.Proxy{}, filepath.Join(dir, "proxies.yaml")
+	if text, err := os.ReadFile(file); !errors.Is(err, fs.ErrNotExist) {
+		if err = cmp.Or(err, yaml.UnmarshalStrict(text, &proxies)); err != nil {
+			return nil, fmt.Errorf("%s: %w", file, err)
+		}
+		return proxies, nil
+	}
+	described, err := translate.Proxies(set, options)
+	for _, proxy := range described {
+		proxies[strings.NewReplacer(" ", "_", "/", "_", "@", "_").Replace(proxy.String())] = proxy
+	}
+	return proxies, err
 }
 
 func (g Golden) optionsOf(dir string) (model.Options, error) {
@@ -75,11 +105,7 @@ func (g Golden) load(dir string) (model.Set, []model.Problem, error) {
 	return set, problems, err
 }
 
-func (f files) addProxy(set model.Set, proxy model.Proxy, options model.Options) error {
-	result, err := translate.Build(set, proxy, options)
-	if err != nil {
-		return err
-	}
+func (f files) addResult(folder string, result *translate.Result) error {
 	for _, typeURL := range wire.CoreTypes() {
 		for _, resource := range result.Resources(typeURL) {
 			if err := wire.Validate(resource.Any()); err != nil {
@@ -91,7 +117,6 @@ func (f files) addProxy(set model.Set, proxy model.Proxy, options model.Options)
 	if err != nil {
 		return err
 	}
-	folder := url.QueryEscape(strings.NewReplacer(" ", "_", "/", "_").Replace(proxy.String()))
 	for name, list := range map[string][]json.RawMessage{
 		"listeners": resources.Listeners,
 		"routes":    resources.Routes,
@@ -103,7 +128,7 @@ func (f files) addProxy(set model.Set, proxy model.Proxy, options model.Options)
 			return err
 		}
 	}
-	return nil
+	return addYAML(f, path.Join(folder, "names.yaml"), resources.NameTable)
 }
 
 func (f files) addStatuses(set model.Set, options model.Options, proxies []model.Proxy) error {
@@ -118,22 +143,17 @@ func (f files) addStatuses(set model.Set, options model.Options, proxies []model
 	return addYAML(f, "statuses.yaml", shown)
 }
 
-func (f files) addProblems(set model.Set, options model.Options, loadProblems []model.Problem, dir string) error {
-	problems, err := translate.Problems(set, options)
-	if err != nil {
-		return err
-	}
+func (f files) addProblems(problems []model.Problem, dir string) {
 	// Paths are written from the case's folder, so that it can move.
 	prefix := filepath.Join(dir, "input") + string(filepath.Separator)
 	var text strings.Builder
-	for _, problem := range slices.Concat(loadProblems, problems) {
+	for _, problem := range problems {
 		problem.File = filepath.ToSlash(strings.TrimPrefix(problem.File, prefix))
 		text.WriteString(strings.ReplaceAll(problem.String(), prefix, "") + "\n")
 	}
 	if text.Len() > 0 {
 		f["problems.txt"] = text.String()
 	}
-	return nil
 }
 
 func addYAML[T any](f files, name string, list []T) error {

@@ -4,11 +4,12 @@
 //
 //	input/          manifests, read as "xdskit translate -f" reads them
 //	options.yaml    optional, as for --config
+//	proxies.yaml    optional: each [model.Proxy] by its folder, in place of those in the input
 //	golden/
 //	    problems.txt
 //	    statuses.yaml
 //	    gateway_NAMESPACE_NAME/     one folder for each proxy in the input
-//	        listeners.yaml, routes.yaml, clusters.yaml, endpoints.yaml, secrets.yaml
+//	        listeners.yaml, routes.yaml, clusters.yaml, endpoints.yaml, secrets.yaml, names.yaml
 //
 // A file that would be empty is left out, and none holds a private key.
 package xdstest

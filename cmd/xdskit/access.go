@@ -25,7 +25,7 @@ func (f *accessFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.keyFile, "tls-key", "", "the PEM `FILE` of its key")
 	flags.StringVar(&f.clientCAFile, "client-ca", "", "the PEM `FILE` of the authorities that sign proxies' certificates")
 	flags.StringArrayVar(&f.identities, "client-identity", nil,
-		"a URI or DNS name that a proxy's certificate must have, as a `TEMPLATE` with {namespace} and {name}")
+		"a URI or DNS name that a proxy's certificate must have, as a `TEMPLATE` with {namespace}, {name} and {cluster}; start it with sidecar= or grpc= for those")
 	flags.BoolVar(&f.insecure, "insecure", false, "hand private keys to any client that can reach the address")
 	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	cmd.MarkFlagsRequiredTogether("client-ca", "client-identity")

@@ -1,13 +1,16 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/xdskit/xdskit/bootstrap"
 	"github.com/xdskit/xdskit/internal/render"
+	"github.com/xdskit/xdskit/model"
 )
 
 type bootstrapCommand struct {
@@ -19,8 +22,9 @@ type bootstrapCommand struct {
 func newBootstrapCommand() *cobra.Command {
 	c := &bootstrapCommand{}
 	cmd := &cobra.Command{
-		Use:     "bootstrap --gateway NS/NAME --server ADDR",
-		Short:   "Print the configuration that points an Envoy at a server",
+		Use:     "bootstrap PROXY --server ADDR",
+		Short:   "Print the configuration that points an Envoy or a gRPC client at a server",
+		Long:    "Print the configuration that points an Envoy or a gRPC client at a server.\n" + proxyUsage,
 		Example: "  xdskit bootstrap --gateway default/edge --server " + defaultListen + " > envoy.json",
 		Args:    cobra.NoArgs,
 		RunE:    c.run,
@@ -42,19 +46,15 @@ func (c *bootstrapCommand) run(cmd *cobra.Command, _ []string) error {
 	proxy, named := c.proxy.named("default")
 	switch {
 	case !named:
-		return errors.New("name the proxy with --gateway NS/NAME")
+		return errors.New("name the proxy. " + proxyUsage)
 	case strings.Contains(proxy.Name, "/"):
-		return errors.New("--gateway: write NS/NAME, or /NAME for a neutral gateway")
+		return fmt.Errorf("--%s: write NS/NAME, or /NAME for a neutral gateway", proxy.Kind)
 	case c.options.Server == "":
 		return errors.New("name the server with --server HOST:PORT")
 	case c.tls != bootstrap.ClientTLS{}:
 		c.options.TLS = &c.tls
 	}
-	built, err := bootstrap.Dynamic(proxy, c.options)
-	if err != nil {
-		return err
-	}
-	encoded, err := render.Message(built)
+	encoded, err := c.encode(proxy)
 	if err != nil {
 		return err
 	}
@@ -64,4 +64,15 @@ func (c *bootstrapCommand) run(cmd *cobra.Command, _ []string) error {
 	}
 	_, err = cmd.OutOrStdout().Write(text)
 	return err
+}
+
+func (c *bootstrapCommand) encode(proxy model.Proxy) (json.RawMessage, error) {
+	if proxy.Kind == model.GRPC {
+		return bootstrap.GRPC(proxy, c.options)
+	}
+	built, err := bootstrap.Dynamic(proxy, c.options)
+	if err != nil {
+		return nil, err
+	}
+	return render.Message(built)
 }

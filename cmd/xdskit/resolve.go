@@ -71,7 +71,8 @@ func noteResolutions(cmd *cobra.Command, result *translate.Result, given []model
 		}
 	}
 	unresolved := func(built *translate.Resource) bool {
-		return !slices.ContainsFunc(given, func(r model.Resolution) bool { return clusterOf(r) == built.Name() })
+		isKubernetes := strings.Contains(built.Name(), ".svc.")
+		return isKubernetes && !slices.ContainsFunc(given, func(r model.Resolution) bool { return clusterOf(r) == built.Name() })
 	}
 	if byDNS && slices.ContainsFunc(result.Resources(translate.ClusterType), unresolved) {
 		note(cmd, "the input has no endpoints, so Services are resolved by DNS; --resolve SERVICE:PORT=ADDR supplies one")

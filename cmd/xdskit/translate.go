@@ -10,6 +10,7 @@ import (
 	discoveryv1 "k8s.io/api/discovery/v1"
 
 	"github.com/xdskit/xdskit/bootstrap"
+	"github.com/xdskit/xdskit/internal/api"
 	"github.com/xdskit/xdskit/internal/render"
 	"github.com/xdskit/xdskit/internal/selfsigned"
 	"github.com/xdskit/xdskit/listener"
@@ -27,10 +28,10 @@ type translateCommand struct {
 func newTranslateCommand() *cobra.Command {
 	c := &translateCommand{}
 	cmd := &cobra.Command{
-		Use:   "translate -f PATH... [--gateway NS/NAME]",
+		Use:   "translate -f PATH... [PROXY]",
 		Short: "Print the xDS that manifests give one proxy",
 		Long: "Print the xDS that manifests give one proxy. Problems go to standard error, and do not\n" +
-			"change the exit code. Only -o bootstrap prints private keys.",
+			"change the exit code. Only -o bootstrap prints private keys.\n" + proxyUsage,
 		Example: "  xdskit translate -f examples/quickstart\n" +
 			"  helm template shop | xdskit translate -f - --assume-refs\n" +
 			"  xdskit translate -f deploy/ --resolve web:80=127.0.0.1:3000 -o bootstrap > envoy.json",
@@ -80,7 +81,7 @@ func (c *translateCommand) render(cmd *cobra.Command, set model.Set, options mod
 	if err != nil {
 		return nil, err
 	}
-	if len(choices) == 0 || c.output == "status" && c.proxy.gateway == "" {
+	if named, ok := c.proxy.named(c.input.namespace); !named.InMesh() && len(choices) == 0 || !ok && c.output == "status" {
 		return renderAllStatuses(cmd, set, options, choices)
 	}
 	proxy, err := c.proxy.choose(choices, c.input.namespace)
@@ -143,7 +144,7 @@ func (c *translateCommand) renderBootstrap(cmd *cobra.Command, result *translate
 	static, err := bootstrap.Static(result, bootstrap.StaticOptions{
 		Admin: c.admin,
 		StandIn: func(secret string) (listener.KeyPair, error) {
-			note(cmd, "Secret/%s is only assumed, so a throwaway self-signed certificate stands in for it", secret)
+			note(cmd, "the secret %s is only assumed, so a throwaway self-signed certificate stands in for it", secret)
 			return selfsigned.New()
 		},
 	})
@@ -159,7 +160,12 @@ func (c *translateCommand) renderBootstrap(cmd *cobra.Command, result *translate
 
 func hasEndpoints(set model.Set) bool {
 	for _, located := range set.All() {
-		if slice, ok := located.Object.(*discoveryv1.EndpointSlice); ok && len(slice.Endpoints) > 0 {
+		switch object := located.Object.(type) {
+		case *discoveryv1.EndpointSlice:
+			if len(object.Endpoints) > 0 {
+				return true
+			}
+		case *api.Endpoints, *api.WorkloadEntry:
 			return true
 		}
 	}

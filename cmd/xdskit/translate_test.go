@@ -87,7 +87,7 @@ func TestTranslate(t *testing.T) {
 		{"--assume-refs", noService, "-f - --assume-refs", outcome{0, "outbound|80||web.default", ""}},
 		{
 			"an assumed Secret has a stand-in", gatewayManifest("edge", httpsListener), "-f - --assume-refs -o bootstrap",
-			outcome{0, "PRIVATE KEY", "Secret/default/cert is only assumed"},
+			outcome{0, "PRIVATE KEY", "the secret default/cert is only assumed"},
 		},
 		{"a problem has file and line", "", "-f app.yaml", outcome{0, "status: 500", "app.yaml:7: HTTPRoute/default/shop: spec.rules[0].backendRefs[0]: "}},
 		{"a missing reference names the flags", noService, "-f -", outcome{0, "status: 500", "note: --assume-refs"}},

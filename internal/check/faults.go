@@ -4,6 +4,7 @@ package check
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -71,7 +72,7 @@ func (f Faults) Error() string {
 
 // Path joins two field paths, either of which may be empty.
 func Path(parent, child string) string {
-	if parent == "" || child == "" {
+	if parent == "" || child == "" || child[0] == '[' {
 		return parent + child
 	}
 	return parent + "." + child
@@ -79,3 +80,27 @@ func Path(parent, child string) string {
 
 // Item returns the path of a list's item.
 func Item(list string, i int) string { return list + "[" + strconv.Itoa(i) + "]" }
+
+// Renamed returns faults under the names that another API has for their first fields.
+// The names come in pairs, ours and then theirs.
+func Renamed(err error, names ...string) error {
+	faults := slices.Clone(FaultsOf(err))
+	for i, fault := range faults {
+		end := strings.IndexAny(fault.Field+".", ".[")
+		for pair := range slices.Chunk(names, 2) {
+			if pair[0] == fault.Field[:end] {
+				faults[i].Field = pair[1] + fault.Field[end:]
+			}
+		}
+	}
+	return faults.Err()
+}
+
+// Unnamed returns faults without their fields, for a value that was checked in another form than it was written.
+func Unnamed(err error) error {
+	faults := slices.Clone(FaultsOf(err))
+	for i := range faults {
+		faults[i].Field = ""
+	}
+	return faults.Err()
+}

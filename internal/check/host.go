@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"net"
 	"net/netip"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -30,6 +32,30 @@ func HostPattern(host string) error {
 		return fmt.Errorf(`%.80q is not a host name; use letters, digits, '-' and '.', with no port or scheme, and "*." only at the start`, host)
 	}
 	return nil
+}
+
+// ServerName accepts what a filter chain can be picked by. Its labels may be long, as
+// those of a mesh's cluster names are.
+func ServerName(name string) error {
+	isForeign := func(r rune) bool {
+		return r > unicode.MaxASCII || !isAlphanumeric(byte(r)) && !strings.ContainsRune("-_.", r)
+	}
+	if strings.HasPrefix(name, "outbound_.") && !strings.ContainsFunc(name, isForeign) {
+		return nil
+	}
+	return HostPattern(name)
+}
+
+// Authority accepts a host name or IP address, with or without a port.
+func Authority(authority string) error {
+	host, digits, err := net.SplitHostPort(authority)
+	if err != nil {
+		return Hostname(authority)
+	}
+	if _, err := strconv.ParseUint(digits, 10, 16); err != nil {
+		return fmt.Errorf("%.80q does not end in a port", authority)
+	}
+	return Address(host)
 }
 
 // Label accepts one label of a DNS name, as Services and namespaces are named.
@@ -87,7 +113,7 @@ func Address(text string) error {
 }
 
 // Port accepts a TCP or UDP port.
-func Port[N int32 | uint16](port N) error {
+func Port[N int32 | uint32 | uint16](port N) error {
 	if port < 1 || int64(port) > math.MaxUint16 {
 		return fmt.Errorf("%d is not a port; use 1 to 65535", port)
 	}

@@ -3,6 +3,7 @@ package check
 import (
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -86,10 +87,23 @@ func URLPath(path string) error {
 
 var formatCommand = regexp.MustCompile(`%%|%[A-Z0-9_]+(\(.*?\))?(:[0-9]+)?%`)
 
+var namedCommand = regexp.MustCompile(`%[A-Z][A-Z_]{2,}[A-Z0-9_]*(\(.*?\))?(:[0-9]+)?%`)
+
+// HasFormatCommand reports whether text seems meant as an Envoy format string.
+func HasFormatCommand(text string) bool { return namedCommand.MatchString(text) }
+
 // HeaderFormat accepts a header's value in which each "%" is escaped or is part of a command.
 func HeaderFormat(format string) error {
 	if strings.Contains(formatCommand.ReplaceAllString(format, ""), "%") {
 		return errors.New("holds a % that starts no command; write %% for a percent sign")
 	}
 	return nil
+}
+
+// ALPN accepts the name of a protocol in a TLS handshake.
+func ALPN(protocol string) error {
+	if len(protocol) > math.MaxUint8 || strings.Contains(protocol, ",") {
+		return fmt.Errorf("%.80q is not the name of one protocol", protocol)
+	}
+	return Name(protocol)
 }

@@ -23,7 +23,7 @@ const (
 // written afresh, since Envoy refuses forms of PEM that Go reads. Its errors
 // never quote the key.
 func KeyPair(chainPEM, keyPEM []byte) (cleanChain, cleanKey []byte, err error) {
-	if cleanChain, err = certificates(chainPEM); err != nil {
+	if cleanChain, err = Certificates(chainPEM); err != nil {
 		return nil, nil, err
 	}
 	pair, err := tls.X509KeyPair(cleanChain, keyPEM)
@@ -47,8 +47,8 @@ func KeyPair(chainPEM, keyPEM []byte) (cleanChain, cleanKey []byte, err error) {
 	return cleanChain, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der}), nil
 }
 
-// certificates returns the certificates in text, and nothing else that it holds.
-func certificates(text []byte) ([]byte, error) {
+// Certificates returns the certificates in text, written afresh, and nothing else that it holds.
+func Certificates(text []byte) ([]byte, error) {
 	var clean []byte
 	count := 0
 	for block, rest := pem.Decode(text); block != nil; block, rest = pem.Decode(rest) {
@@ -66,6 +66,21 @@ func certificates(text []byte) ([]byte, error) {
 		return nil, errors.New("a certificate of the chain is cut short or is not valid PEM")
 	case count == 0:
 		return nil, errors.New("there is no PEM certificate")
+	}
+	return clean, nil
+}
+
+// RevocationLists is Certificates for lists of revoked ones.
+func RevocationLists(text []byte) ([]byte, error) {
+	var clean []byte
+	for block, rest := pem.Decode(text); block != nil; block, rest = pem.Decode(rest) {
+		if _, err := x509.ParseRevocationList(block.Bytes); err != nil {
+			return nil, fmt.Errorf("a revocation list is corrupt: %w", err)
+		}
+		clean = append(clean, pem.EncodeToMemory(&pem.Block{Type: "X509 CRL", Bytes: block.Bytes})...)
+	}
+	if clean == nil {
+		return nil, errors.New("there is no PEM revocation list")
 	}
 	return clean, nil
 }

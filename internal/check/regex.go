@@ -3,6 +3,7 @@ package check
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"regexp/syntax"
 	"strconv"
 	"strings"
@@ -51,6 +52,26 @@ func Regex(pattern string) (programSize int, err error) {
 	}
 	return size*3/2 + regexOverhead, nil
 }
+
+// Substitution accepts what replaces the matches of a valid pattern in a path: text in
+// which \1 to \9 stand for its groups. RE2 leaves the path as it is for any other.
+func Substitution(text, pattern string) error {
+	if len(text) > maxPathLength || strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return fmt.Errorf("%.80q is too long, or holds a space, control or non-ASCII character; percent-encode it", text)
+	}
+	parsed, err := syntax.Parse(bytesAsRunes(pattern), syntax.Perl)
+	if err != nil {
+		return err
+	}
+	for _, escape := range escapes.FindAllString(text, -1) {
+		if group, err := strconv.Atoi(escape[1:]); escape != `\\` && (err != nil || group > parsed.MaxCap()) {
+			return fmt.Errorf("%s is not a group of the regular expression, which has %d", escape, parsed.MaxCap())
+		}
+	}
+	return nil
+}
+
+var escapes = regexp.MustCompile(`\\.?`)
 
 func bytesAsRunes(text string) string {
 	runes := make([]rune, len(text))

@@ -2,38 +2,88 @@ package engine
 
 import (
 	"slices"
-	"unique"
+
+	clusterv3 "github.com/envoyproxy/go-control-plane/envoy/config/cluster/v3"
 
 	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/endpoint"
 	"github.com/xdskit/xdskit/internal/memo"
+	"github.com/xdskit/xdskit/internal/service"
 	"github.com/xdskit/xdskit/internal/wire"
 	"github.com/xdskit/xdskit/model"
 )
 
-// A built is a cluster or a load assignment. These are keyed by name alone, so
-// all proxies share them, unless a hook edits clusters.
+// backendUnits build clusters and load assignments. These are keyed by what they depend
+// on and not by layer, so classes share them, unless a hook edits clusters.
+type backendUnits struct {
+	// wanted has the clusters that a layer of exceptions names itself.
+	wanted          *memo.Index[backendKey, struct{}]
+	clusterSettings *memo.Unit[cluster.Settings, *wire.Part]
+	clusters        *memo.Unit[service.Target, built]
+	editedClusters  *memo.Unit[backendKey, built]
+	loadAssignments *memo.Unit[service.Target, built]
+	backends        *memo.Unit[backendKey, backend]
+}
+
+func (e *Engine) declareBackendUnits() {
+	g := &e.graph
+	e.wanted = memo.NewIndex[backendKey, struct{}](g, nil)
+	e.clusterSettings = memo.NewUnit(g, e.buildClusterSettings)
+	e.clusters = memo.NewUnit(g, e.buildCluster)
+	e.editedClusters = memo.NewUnit(g, e.editCluster)
+	e.loadAssignments = memo.NewUnit(g, e.buildLoadAssignment)
+	e.backends = memo.NewUnit(g, e.gatherBackend)
+	e.backends.Observe(func(key backendKey, from, to backend) {
+		e.publish(key.layer, from.cluster, to.cluster)
+		e.publish(key.layer, from.loadAssignment, to.loadAssignment)
+	})
+}
+
+// A built is a cluster or a load assignment.
 type built struct {
 	resource *wire.Resource
 	problems []model.Problem
-	// usesEDS is set for a cluster that needs a load assignment.
-	usesEDS bool
+	// These say what a cluster needs beside it. TLS may be nil.
+	tls             *cluster.TLS
+	usesEDS, closed bool
 }
 
 func (b built) Equal(other built) bool {
-	return b.resource.Equal(other.resource) && slices.Equal(b.problems, other.problems)
+	return b.resource.Equal(other.resource) && b.closed == other.closed && slices.Equal(b.problems, other.problems)
 }
 
-func (e *Engine) buildCluster(run *memo.Run, name cluster.Name) built {
-	spec, problems := e.services.Cluster(run, name)
-	if len(spec.DNS) > 0 {
-		message := cluster.Build(spec)
-		return built{resource: e.encodeResource(wire.ClusterType, message.Name, message, nil), problems: problems}
+func (e *Engine) buildCluster(run *memo.Run, target service.Target) built {
+	b := e.services.Cluster(run, target)
+	if b.Closed || !b.UsesEDS() || b.Policy != nil {
+		return e.encodeCluster(b, messageOf(b))
 	}
-	settings := e.clusterSettings.Get(run, spec.Settings)
-	text := name.String()
-	resource := e.queue.Resource(wire.ClusterType, text, func(encoder *wire.Encoder) wire.Part { return encoder.Named(text, settings) })
-	return built{resource: resource, problems: problems, usesEDS: true}
+	settings, name := e.clusterSettings.Get(run, b.Settings), b.Name.String()
+	resource := e.queue.Resource(wire.ClusterType, name, func(encoder *wire.Encoder) wire.Part { return encoder.Named(name, settings) })
+	return built{resource: resource, problems: b.Problems, usesEDS: true}
+}
+
+// messageOf gives a closed cluster no source of endpoints, unless a gRPC client needs one.
+func messageOf(b service.Backend) *clusterv3.Cluster {
+	switch {
+	case b.Closed && b.ForGRPC:
+		return cluster.Build(cluster.Spec{Name: b.Name, Settings: cluster.Settings{Source: b.Source}})
+	case b.Closed:
+		return emptyCluster(b.Name)
+	}
+	return cluster.Build(b.Spec)
+}
+
+func emptyCluster(name cluster.Name) *clusterv3.Cluster {
+	return &clusterv3.Cluster{Name: name.String()}
+}
+
+func (e *Engine) encodeCluster(b service.Backend, message *clusterv3.Cluster) built {
+	result := built{problems: b.Problems, usesEDS: message.GetType() == clusterv3.Cluster_EDS, closed: b.Closed}
+	if b.Policy != nil && (message.TransportSocket != nil || message.TransportSocketMatches != nil) {
+		result.tls = b.Policy.TLS
+	}
+	result.resource = e.encodeResource(wire.ClusterType, message.Name, message, nil)
+	return result
 }
 
 // buildClusterSettings encodes all of an EDS cluster but its name. Thousands of
@@ -44,8 +94,8 @@ func (e *Engine) buildClusterSettings(_ *memo.Run, settings cluster.Settings) *w
 	return e.queue.Part(func(encoder *wire.Encoder) wire.Part { return encoder.Message(message, nil) })
 }
 
-func (e *Engine) buildLoadAssignment(run *memo.Run, name cluster.Name) built {
-	spec, problems := e.services.Endpoints(run, name)
+func (e *Engine) buildLoadAssignment(run *memo.Run, target service.Target) built {
+	spec, problems := e.services.Endpoints(run, target)
 	resource := e.queue.Resource(wire.EndpointType, spec.Cluster, func(encoder *wire.Encoder) wire.Part {
 		return encoder.Message(endpoint.Build(spec), nil)
 	})
@@ -53,11 +103,11 @@ func (e *Engine) buildLoadAssignment(run *memo.Run, name cluster.Name) built {
 }
 
 type backendKey struct {
-	proxy unique.Handle[model.Proxy]
+	layer layerID
 	name  cluster.Name
 }
 
-// A backend is a cluster that a proxy uses, with its load assignment if it has one.
+// A backend is a cluster that a layer uses, with its load assignment if it has one.
 type backend struct {
 	cluster, loadAssignment *wire.Resource
 }
@@ -66,24 +116,51 @@ func (b backend) Equal(other backend) bool {
 	return b.cluster.Equal(other.cluster) && b.loadAssignment.Equal(other.loadAssignment)
 }
 
-func (e *Engine) keepBackend(run *memo.Run, proxy unique.Handle[model.Proxy], name cluster.Name) {
-	if e.services.Builds(name) {
-		e.backends.Keep(run, backendKey{proxy, name})
+func (e *Engine) keepBackend(run *memo.Run, id layerID, name cluster.Name) {
+	if name == (cluster.Name{}) || !e.services.Builds(name) {
+		return
+	}
+	e.backends.Keep(run, backendKey{id, name})
+	if id.Value().role == exceptionsRole {
+		e.wanted.Emit(run, backendKey{id, name}, struct{}{})
 	}
 }
 
-func (e *Engine) gatherBackend(run *memo.Run, key backendKey) backend {
+func (e *Engine) keepCollector(run *memo.Run, id layerID) {
+	if collector, tracing := e.services.Collector(); tracing {
+		e.keepBackend(run, id, collector)
+	}
+}
+
+func (e *Engine) gatherBackend(run *memo.Run, key backendKey) (gathered backend) {
+	l := key.layer.Value()
+	if l.under != (layerID{}) { // what the layer lacks must not show through from the one below
+		gathered = backend{wire.Absent(wire.ClusterType, key.name.String()), wire.Absent(wire.EndpointType, key.name.String())}
+	}
+	if l.role == exceptionsRole && e.wanted.Count(run, key) == 0 {
+		return gathered
+	}
+	forCluster, forEndpoints := e.services.Targets(run, l.class, key.name)
 	var c built
 	if e.hooks.EditCluster != nil {
 		c = e.editedClusters.Get(run, key)
 	} else {
-		c = e.clusters.Get(run, key.name)
+		c = e.clusters.Get(run, forCluster)
 	}
-	e.table.Report(run, key.proxy.Value(), c.problems)
+	gathered.cluster = c.resource
+	e.report(run, key.layer, subject{host: key.name.Host}, c.problems...)
+	if c.tls != nil && !c.tls.ByProvider {
+		e.keepSecret(run, key.layer, c.tls.Certificate)
+		e.keepSecret(run, key.layer, c.tls.Authority)
+	}
 	if !c.usesEDS || e.scope.ClustersOnly {
-		return backend{cluster: c.resource}
+		return gathered
 	}
-	endpoints := e.loadAssignments.Get(run, key.name)
-	e.table.Report(run, key.proxy.Value(), endpoints.problems)
-	return backend{c.resource, endpoints.resource}
+	if c.closed {
+		forEndpoints = forEndpoints.WithoutEndpoints()
+	}
+	endpoints := e.loadAssignments.Get(run, forEndpoints)
+	gathered.loadAssignment = endpoints.resource
+	e.report(run, key.layer, subject{host: key.name.Host}, endpoints.problems...)
+	return gathered
 }

@@ -2,13 +2,13 @@ package engine
 
 import (
 	"errors"
-	"unique"
 
 	"google.golang.org/protobuf/proto"
 
 	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/hook"
 	"github.com/xdskit/xdskit/internal/hosts"
+	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/wire"
 	"github.com/xdskit/xdskit/model"
@@ -16,7 +16,7 @@ import (
 
 // An edit is one call of a hook that changes a built message.
 type edit[M proto.Message] struct {
-	hook.Call
+	call
 	name string
 	fn   func(model.Context, M) error
 	// what names the message, and effect is what a failure does to it.
@@ -30,7 +30,7 @@ var errRenamed = errors.New("it may not change the name")
 
 // apply returns the edited copy of a message, or else the problem that it has reported.
 func (ed edit[M]) apply(e *Engine, run *memo.Run, message M) (edited M, failure *model.Problem) {
-	failure = e.callHook(run, ed.Call, ed.name, ed.what, ed.effect, func(ctx model.Context) error {
+	failure = e.callHook(run, ed.call, ed.name, ed.what, ed.effect, func(ctx model.Context) error {
 		edited = proto.CloneOf(message)
 		if err := ed.fn(ctx, edited); err != nil {
 			return err
@@ -45,31 +45,46 @@ func (ed edit[M]) apply(e *Engine, run *memo.Run, message M) (edited M, failure 
 	return edited, failure
 }
 
+// A call says whom a hook is called for.
+type call struct {
+	layer   layerID
+	sources []model.Key
+}
+
 // callHook reports all that a hook does, and also returns its failure.
-func (e *Engine) callHook(run *memo.Run, call hook.Call, name, what string, effect model.Effect, fn func(model.Context) error) (failure *model.Problem) {
-	call.UseCluster = func(run *memo.Run, name cluster.Name) error {
-		if refusal := e.services.Check(run, name); refusal != nil {
-			return errors.New(refusal.Message)
-		}
-		e.keepBackend(run, unique.Make(call.Proxy), name)
-		return nil
-	}
-	problems, err := e.hooks.Run(run, call, fn)
+func (e *Engine) callHook(run *memo.Run, c call, name, what string, effect model.Effect, fn func(model.Context) error) (failure *model.Problem) {
+	hooked := hook.Call{Proxy: proxyOf(c.layer), Sources: c.sources}
+	hooked.UseCluster = func(run *memo.Run, name cluster.Name) error { return e.useCluster(run, c.layer, name) }
+	problems, err := e.hooks.Run(run, hooked, fn)
 	if err != nil {
-		failure = new(call.Failure(name, what, effect, err))
+		failure = new(hooked.Failure(name, what, effect, err))
 		problems = append(problems, *failure)
 	}
-	e.table.Report(run, call.Proxy, problems)
+	e.report(run, c.layer, subject{}, problems...)
 	return failure
 }
 
-// callFor returns a call on behalf of some listeners of one proxy.
-func callFor(proxy model.Proxy, listeners ...hosts.Listener) hook.Call {
-	call := hook.Call{Proxy: proxy}
+func (e *Engine) useCluster(run *memo.Run, id layerID, name cluster.Name) error {
+	if refusal := e.services.Check(run, proxyOf(id), name); refusal != nil {
+		return errors.New(refusal.Message)
+	}
+	e.keepBackend(run, id, name)
+	return nil
+}
+
+// callFor returns a call on behalf of some listeners of a gateway.
+func callFor(id layerID, listeners ...hosts.Listener) call {
+	c := call{layer: id}
 	for i, l := range listeners {
 		if i == 0 || l.Source != listeners[i-1].Source {
-			call.Sources = append(call.Sources, l.Source)
+			c.sources = append(c.sources, l.Source)
 		}
 	}
-	return call
+	return c
+}
+
+// callForWorkload returns a call for a part of a sidecar that no one object is behind.
+func callForWorkload(id layerID) call {
+	proxy := proxyOf(id)
+	return call{id, []model.Key{model.Key{Cluster: proxy.Cluster}.Sibling(kind.Namespace, "", proxy.Namespace)}}
 }

@@ -9,50 +9,42 @@ import (
 	hcmv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/network/http_connection_manager/v3"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/xdskit/xdskit/internal/hook"
-	"github.com/xdskit/xdskit/internal/hosts"
+	"github.com/xdskit/xdskit/internal/filter"
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/wire"
 	"github.com/xdskit/xdskit/listener"
 	"github.com/xdskit/xdskit/model"
 )
 
-// buildHookedChain builds an open chain with what hooks add to it. It returns nil if one fails.
-func (e *Engine) buildHookedChain(run *memo.Run, table hosts.SiteID, chain listener.Chain) *listenerv3.FilterChain {
-	if len(e.hooks.HTTPFilters) == 0 && e.hooks.EditConnectionManager == nil {
-		return listener.BuildChain(chain)
+// buildHTTPChain builds a chain with its filters, and with what hooks add to it.
+func (e *Engine) buildHTTPChain(run *memo.Run, c call, chain listener.Chain) (*listenerv3.FilterChain, *model.Problem) {
+	if failure := e.addHTTPFilters(run, c, &chain); failure != nil {
+		return nil, failure
 	}
-	site := table.Value()
-	var members []hosts.Listener
-	if member, found := e.table.Listener(run, table); site.TLS && found {
-		members = append(members, member)
-	} else {
-		members = e.table.Listeners(run, hosts.Port{Proxy: site.Proxy, Number: site.Port})
+	if hasBuiltInFilters(proxyOf(c.layer).Kind) {
+		chain.Filters = filter.Around(chain.Filters)
 	}
-	call := callFor(site.Proxy, members...)
-	failure := e.addHTTPFilters(run, call, &chain)
 	built := listener.BuildChain(chain)
-	if failure == nil && e.hooks.EditConnectionManager != nil {
-		failure = e.editConnectionManager(run, call, built)
+	if e.hooks.EditConnectionManager == nil {
+		return built, nil
 	}
-	if failure != nil {
-		e.table.FailListeners(run, members, *failure)
-		return nil
-	}
-	return built
+	return built, e.editConnectionManager(run, c, built)
 }
 
-func (e *Engine) addHTTPFilters(run *memo.Run, call hook.Call, chain *listener.Chain) *model.Problem {
-	for _, filter := range e.hooks.HTTPFilters {
-		failure := e.callHook(run, call, "of HTTP filter "+filter.Name, "filter chain "+chain.Name, model.Dropped, func(ctx model.Context) error {
-			config, err := filter.Config(ctx)
+// Only Istio's kinds turn those on.
+func hasBuiltInFilters(proxy model.ProxyKind) bool { return proxy != model.Gateway }
+
+func (e *Engine) addHTTPFilters(run *memo.Run, c call, chain *listener.Chain) *model.Problem {
+	for _, hooked := range e.hooks.HTTPFilters {
+		failure := e.callHook(run, c, "of HTTP filter "+hooked.Name, "filter chain "+chain.Name, model.Dropped, func(ctx model.Context) error {
+			config, err := hooked.Config(ctx)
 			if err != nil {
 				return err
 			}
 			if config, err = wire.Adopt(config); err != nil {
 				return err
 			}
-			chain.Filters = append(chain.Filters, listener.HTTPFilter{Name: filter.Name, Config: config, Disabled: filter.Disabled})
+			chain.Filters = append(chain.Filters, listener.HTTPFilter{Name: hooked.Name, Config: config, Disabled: hooked.Disabled})
 			return nil
 		})
 		if failure != nil {
@@ -62,7 +54,7 @@ func (e *Engine) addHTTPFilters(run *memo.Run, call hook.Call, chain *listener.C
 	return nil
 }
 
-func (e *Engine) editConnectionManager(run *memo.Run, call hook.Call, chain *listenerv3.FilterChain) *model.Problem {
+func (e *Engine) editConnectionManager(run *memo.Run, c call, chain *listenerv3.FilterChain) *model.Problem {
 	packed, manager := chain.Filters[0].GetTypedConfig(), &hcmv3.HttpConnectionManager{}
 	_ = packed.UnmarshalTo(manager) // it has just been packed
 	guard := func(before, after *hcmv3.HttpConnectionManager) error {
@@ -73,14 +65,14 @@ func (e *Engine) editConnectionManager(run *memo.Run, call hook.Call, chain *lis
 		if n := len(after.HttpFilters); n == 0 || after.HttpFilters[n-1].GetName() != router {
 			return errors.New("the router must stay the last HTTP filter")
 		}
-		for _, filter := range before.HttpFilters { // routes may count on each
-			if !slices.ContainsFunc(after.HttpFilters, func(kept *hcmv3.HttpFilter) bool { return kept.GetName() == filter.Name }) {
-				return fmt.Errorf("it may not remove the HTTP filter %q", filter.Name)
+		for _, needed := range before.HttpFilters { // routes may count on each
+			if !slices.ContainsFunc(after.HttpFilters, func(kept *hcmv3.HttpFilter) bool { return kept.GetName() == needed.Name }) {
+				return fmt.Errorf("it may not remove the HTTP filter %q", needed.Name)
 			}
 		}
 		return nil
 	}
-	ed := edit[*hcmv3.HttpConnectionManager]{call, "EditConnectionManager", e.hooks.EditConnectionManager, "filter chain " + chain.Name, model.Dropped, guard}
+	ed := edit[*hcmv3.HttpConnectionManager]{c, "EditConnectionManager", e.hooks.EditConnectionManager, "filter chain " + chain.Name, model.Dropped, guard}
 	edited, failure := ed.apply(e, run, manager)
 	if failure == nil {
 		packed.Value = wire.Pack(edited).Value
@@ -88,10 +80,9 @@ func (e *Engine) editConnectionManager(run *memo.Run, call hook.Call, chain *lis
 	return failure
 }
 
-// editListener returns nil if the hook fails.
-func (e *Engine) editListener(run *memo.Run, proxy model.Proxy, members []hosts.Listener, head *listenerv3.Listener) *listenerv3.Listener {
+func (e *Engine) editListener(run *memo.Run, c call, head *listenerv3.Listener) (*listenerv3.Listener, *model.Problem) {
 	if e.hooks.EditListener == nil {
-		return head
+		return head, nil
 	}
 	guard := func(before, after *listenerv3.Listener) error {
 		if before.Name != after.Name || len(after.FilterChains) > 0 {
@@ -99,11 +90,6 @@ func (e *Engine) editListener(run *memo.Run, proxy model.Proxy, members []hosts.
 		}
 		return nil
 	}
-	ed := edit[*listenerv3.Listener]{callFor(proxy, members...), "EditListener", e.hooks.EditListener, "listener " + head.Name, model.Dropped, guard}
-	edited, failure := ed.apply(e, run, head)
-	if failure != nil {
-		e.table.FailListeners(run, members, *failure)
-		return nil
-	}
-	return edited
+	ed := edit[*listenerv3.Listener]{c, "EditListener", e.hooks.EditListener, "listener " + head.Name, model.Dropped, guard}
+	return ed.apply(e, run, head)
 }

@@ -11,7 +11,7 @@ import (
 	"google.golang.org/protobuf/types/known/anypb"
 
 	"github.com/xdskit/xdskit/cluster"
-	"github.com/xdskit/xdskit/internal/hook"
+	"github.com/xdskit/xdskit/internal/filter"
 	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/wire"
@@ -21,7 +21,7 @@ import (
 
 // checkFilters returns a problem if a rule configures a filter that is not in the
 // chain. Envoy would skip it, and it may be a guard.
-func (e *Engine) checkFilters(source model.Key, rule *route.Spec) *model.Problem {
+func (e *Engine) checkFilters(proxy model.ProxyKind, source model.Key, rule *route.Spec) *model.Problem {
 	configs := rule.Filters.Configs
 	for _, b := range rule.Backends {
 		if b.Filters != nil {
@@ -29,7 +29,7 @@ func (e *Engine) checkFilters(source model.Key, rule *route.Spec) *model.Problem
 		}
 	}
 	for _, config := range configs {
-		if !e.hasHTTPFilter(config.Filter()) {
+		if !e.hasHTTPFilter(proxy, config.Filter()) {
 			return &model.Problem{Object: source, Reason: model.HookFailed, Effect: model.AnswersError,
 				Message: fmt.Sprintf("route %s configures the HTTP filter %q; add that to Hooks.HTTPFilters", rule.Name, config.Filter())}
 		}
@@ -37,13 +37,16 @@ func (e *Engine) checkFilters(source model.Key, rule *route.Spec) *model.Problem
 	return nil
 }
 
-func (e *Engine) hasHTTPFilter(name string) bool {
-	return slices.ContainsFunc(e.hooks.HTTPFilters, func(f model.HTTPFilter) bool { return f.Name == name })
+func (e *Engine) hasHTTPFilter(proxy model.ProxyKind, name string) bool {
+	if proxy == model.GRPC {
+		return filter.IsInGRPC(name)
+	}
+	return hasBuiltInFilters(proxy) && filter.IsBuiltIn(name) || slices.ContainsFunc(e.hooks.HTTPFilters, func(f model.HTTPFilter) bool { return f.Name == name })
 }
 
-func (e *Engine) checkFilterNames(configs map[string]*anypb.Any) error {
+func (e *Engine) checkFilterNames(c call, configs map[string]*anypb.Any) error {
 	for _, name := range slices.Sorted(maps.Keys(configs)) {
-		if !e.hasHTTPFilter(name) {
+		if !e.hasHTTPFilter(proxyOf(c.layer).Kind, name) {
 			return fmt.Errorf("it configures the HTTP filter %q, which is not in Hooks.HTTPFilters", name)
 		}
 	}
@@ -51,19 +54,22 @@ func (e *Engine) checkFilterNames(configs map[string]*anypb.Any) error {
 }
 
 // editRoutes returns a rule's routes as the hook leaves them, and the clusters they name.
-func (e *Engine) editRoutes(run *memo.Run, call hook.Call, rule *route.Spec, site route.Site) ([]*routev3.Route, []cluster.Name, *model.Problem) {
+func (e *Engine) editRoutes(run *memo.Run, c call, rule *route.Spec, site route.Site) ([]*routev3.Route, []cluster.Name, *model.Problem) {
 	routes := route.Build(*rule, site)
 	var clusters []cluster.Name
 	guard := func(before, after *routev3.Route) error {
 		if before.Name != after.Name {
 			return errRenamed
 		}
-		if err := e.checkFilterNames(after.TypedPerFilterConfig); err != nil {
+		if err := e.checkFilterNames(c, after.TypedPerFilterConfig); err != nil {
 			return err
 		}
 		for _, name := range clustersOf(after.GetRoute()) {
-			if refusal := e.services.Check(run, name); refusal != nil {
-				return errors.New(refusal.Message)
+			// What the rule names itself has been checked, by its own API's terms.
+			if !slices.Contains(clustersOf(before.GetRoute()), name) {
+				if refusal := e.services.Check(run, proxyOf(c.layer), name); refusal != nil {
+					return errors.New(refusal.Message)
+				}
 			}
 			clusters = append(clusters, name)
 		}
@@ -71,7 +77,7 @@ func (e *Engine) editRoutes(run *memo.Run, call hook.Call, rule *route.Spec, sit
 	}
 	for i, built := range routes {
 		var failure *model.Problem
-		ed := edit[*routev3.Route]{call, "EditRoute", e.hooks.EditRoute, "route " + built.Name, model.AnswersError, guard}
+		ed := edit[*routev3.Route]{c, "EditRoute", e.hooks.EditRoute, "route " + built.Name, model.AnswersError, guard}
 		if routes[i], failure = ed.apply(e, run, built); failure != nil {
 			return route.Build(hosts.Closed(*rule), site), nil, failure
 		}
@@ -98,19 +104,19 @@ func clustersOf(action *routev3.RouteAction) []cluster.Name {
 }
 
 // encodeEditedHost gives a host whose hook fails one route, which answers 500.
-func (e *Engine) encodeEditedHost(run *memo.Run, key hostKey) *wire.Part {
-	host := virtualHostHead(key.hostname)
-	member, _ := e.table.Listener(run, key.site)
+func (e *Engine) encodeEditedHost(run *memo.Run, c call, host *routev3.VirtualHost, routes []*wire.Part) *wire.Part {
+	if e.hooks.EditVirtualHost == nil {
+		return e.encodeField(wire.VirtualHostsField, host, routes)
+	}
 	guard := func(before, after *routev3.VirtualHost) error {
 		if before.Name != after.Name || !slices.Equal(before.Domains, after.Domains) || len(after.Routes) > 0 || after.Matcher != nil {
 			return errors.New("it may not change the name or the domains, or add routes")
 		}
-		return e.checkFilterNames(after.TypedPerFilterConfig)
+		return e.checkFilterNames(c, after.TypedPerFilterConfig)
 	}
-	call := callFor(key.site.Value().Proxy, member)
-	ed := edit[*routev3.VirtualHost]{call, "EditVirtualHost", e.hooks.EditVirtualHost, "host " + key.hostname, model.AnswersError, guard}
+	ed := edit[*routev3.VirtualHost]{c, "EditVirtualHost", e.hooks.EditVirtualHost, "host " + host.Name, model.AnswersError, guard}
 	if edited, failure := ed.apply(e, run, host); failure == nil {
-		return e.encodeField(wire.VirtualHostsField, edited, e.routesOf(run, key))
+		return e.encodeField(wire.VirtualHostsField, edited, routes)
 	}
 	host.Routes = route.Build(route.Spec{Name: "hook-failed", Response: &route.Response{Status: http.StatusInternalServerError}}, route.Site{})
 	return e.encodeField(wire.VirtualHostsField, host, nil)

@@ -7,41 +7,56 @@ import (
 	"strconv"
 	"strings"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/internal/memo"
+	"github.com/xdskit/xdskit/internal/mesh"
 	"github.com/xdskit/xdskit/internal/wire"
 	"github.com/xdskit/xdskit/listener"
 	"github.com/xdskit/xdskit/model"
 )
 
-// buildListener returns nil for a port on which nothing serves.
-func (e *Engine) buildListener(run *memo.Run, port hosts.Port) *wire.Resource {
+// buildListener returns nil for a gateway's port on which nothing serves.
+func (e *Engine) buildListener(run *memo.Run, key portKey) *wire.Resource {
+	port := key.port()
 	members := e.table.Listeners(run, port)
 	if !slices.ContainsFunc(members, func(l hosts.Listener) bool { return !l.Closed }) {
 		return nil
 	}
 	spec := listener.Spec{
 		Name:    "tcp/" + strconv.Itoa(int(port.Number)),
-		Address: e.bindAddress(port.Proxy),
+		Address: cmp.Or(members[0].Address, e.bindAddress(port.Proxy)),
 		Port:    cmp.Or(e.options.Listeners.PortMap[port.Number], port.Number),
-		TLS:     members[0].Site.Value().TLS,
+		// Even where no chain has a server name yet: adding the inspector later would drain them all.
+		TLS: members[0].Site.Value().TLS,
 	}
 	spec.DualStack = e.options.IPFamily == cluster.DualStack && spec.Address == netip.IPv6Unspecified()
-	head := e.editListener(run, port.Proxy, members, listener.Build(spec))
-	if head == nil {
+	head, failure := e.editListener(run, callFor(key.layer, members...), listener.Build(spec))
+	if failure != nil {
+		e.failListeners(run, key.layer, members, *failure)
 		return nil
 	}
 
 	var chains []*wire.Part
 	for _, member := range members {
+		if member.Streams {
+			continue
+		}
+		site := siteKey{key.layer, member.Site}
 		if spec.TLS || len(chains) == 0 {
-			chains = append(chains, e.chains.Get(run, tableOf(member.Site)))
+			chains = append(chains, e.chains.Get(run, site.table()))
 		}
 		// Even with no route, a listener's host must not fall to a wider listener.
 		if !spec.TLS || !member.Closed {
-			e.virtualHosts.Keep(run, hostKey{member.Site, member.Site.Value().Hostname})
+			for _, hostname := range append(slices.Clip(member.HTTPSOnly), member.Site.Value().Hostname) {
+				e.virtualHosts.Keep(run, hostKey{site, hostname})
+			}
 		}
+	}
+	if slices.ContainsFunc(members, func(l hosts.Listener) bool { return l.Streams }) {
+		chains = append(chains, e.streamChains(run, key, members)...)
 	}
 	return e.encodeResource(wire.ListenerType, spec.Name, head, chains)
 }
@@ -55,52 +70,46 @@ func (e *Engine) bindAddress(proxy model.Proxy) netip.Addr {
 	return cmp.Or(e.options.Listeners.GatewayAddresses[gateway], e.options.Listeners.Address, everywhere)
 }
 
-func (e *Engine) buildChain(run *memo.Run, table hosts.SiteID) *wire.Part {
-	site := table.Value()
-	chain := listener.Chain{
-		Name:   tableName(site),
-		TLS:    e.options.Listeners.TLS,
-		HTTP:   e.options.Listeners.HTTP,
-		Source: e.options.Bootstrap.ConfigSource,
+// chainOf returns a chain with a listener's TLS, which as yet closes its connections.
+func (e *Engine) chainOf(member hosts.Listener, name, serverName string) listener.Chain {
+	chain := listener.Chain{Name: name, Secrets: member.Secrets, TLS: ptr.Deref(member.TLS, e.options.Listeners.TLS), Clients: member.Clients}
+	if serverName != hosts.Any {
+		chain.ServerName = serverName
 	}
+	return chain
+}
+
+func (e *Engine) buildChain(run *memo.Run, table siteKey) *wire.Part {
+	site := table.site.Value()
+	var member hosts.Listener
 	open := true
 	if site.TLS {
-		member, found := e.table.Listener(run, table)
-		open, chain.Secrets = found && !member.Closed, member.Secrets
-		if site.Hostname != hosts.Any {
-			chain.ServerName = site.Hostname
-		}
+		member, open = e.table.Listener(run, table.site)
 	}
+	chain := e.chainOf(member, tableName(site), site.Hostname)
 	closed := listener.BuildChain(chain)
-	if !open {
+	if !open || member.Closed {
 		return e.encodeField(wire.FilterChainsField, closed, nil)
 	}
-	chain.Routes = tableName(site)
-	built := e.buildHookedChain(run, table, chain)
-	if built == nil {
+	chain.Routes, chain.Source = tableName(site), e.options.Bootstrap.ConfigSource
+	chain.HTTP = mesh.HTTPSettings(e.options.Listeners.HTTP, site.Proxy.Kind)
+
+	members := []hosts.Listener{member}
+	if !site.TLS && e.hooks.SeeProxy() {
+		members = e.table.Listeners(run, hosts.Port{Proxy: site.Proxy, Number: site.Port})
+	}
+	built, failure := e.buildHTTPChain(run, callFor(table.layer, members...), chain)
+	if failure != nil {
+		e.failListeners(run, table.layer, members, *failure)
 		return e.encodeField(wire.FilterChainsField, closed, nil)
 	}
 	e.routeConfigs.Keep(run, table)
-	for _, name := range chain.Secrets {
-		e.secrets.Keep(run, secretKey{site.Proxy, name})
-	}
+	e.keepSecrets(run, table.layer, chain)
 	return e.encodeField(wire.FilterChainsField, built, nil)
 }
 
-type secretKey struct {
-	proxy model.Proxy
-	name  string
-}
-
-// buildSecret returns nil for a Secret that is only assumed to exist.
-func (e *Engine) buildSecret(run *memo.Run, key secretKey) *wire.Resource {
-	pair, found := e.table.KeyPair(run, key.name)
-	if !found {
-		return nil
+func (e *Engine) failListeners(run *memo.Run, id layerID, members []hosts.Listener, failure model.Problem) {
+	if e.givesStatus(run, id) {
+		e.table.FailListeners(run, members, failure)
 	}
-	secret, err := listener.BuildSecret(key.name, pair)
-	if err != nil { // sources emit only pairs that they have checked
-		return nil
-	}
-	return e.encodeResource(wire.SecretType, key.name, secret, nil)
 }

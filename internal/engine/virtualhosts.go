@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"unique"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/wire"
+	"github.com/xdskit/xdskit/model"
 )
 
 type virtualHost struct {
@@ -22,16 +24,17 @@ func compareVirtualHosts(a, b virtualHost) int { return cmp.Compare(a.domain, b.
 // Equal compares by hash, where a deep comparison would visit every route.
 func (v virtualHost) Equal(other virtualHost) bool { return v.encoded.Equal(other.encoded) }
 
-// tableOf returns the site that stands for a listener's route configuration and
+// table returns the site that stands for a listener's route configuration and
 // filter chain. A TLS listener has its own, and a plain port's listeners share one.
-func tableOf(id hosts.SiteID) hosts.SiteID {
-	site := id.Value()
-	if site.TLS || site.Hostname == hosts.Any {
-		return id
+func (k siteKey) table() siteKey {
+	if site := k.site.Value(); !site.TLS && site.Hostname != hosts.Any {
+		site.Hostname = hosts.Any
+		k.site = unique.Make(site)
 	}
-	site.Hostname = hosts.Any
-	return unique.Make(site)
+	return k
 }
+
+func (k siteKey) isIstios() bool { return k.layer.Value().class.Value().Kind == model.IstioGateway }
 
 func tableName(site hosts.Site) string {
 	if site.TLS {
@@ -41,17 +44,18 @@ func tableName(site hosts.Site) string {
 }
 
 // routesOf returns a host's own routes and then those of wider hosts on the same
-// listener, since Envoy picks one virtual host and never tries another.
+// listener, since Envoy picks one virtual host and never tries another. Istio
+// leaves it at that.
 func (e *Engine) routesOf(run *memo.Run, host hostKey) []*wire.Part {
 	rules := e.rulesByHost.All(run, host)
 	routes := make([]*wire.Part, len(rules), len(rules)+1)
 	for i, rule := range rules {
 		routes[i] = rule.Value.routes
 	}
-	if host.hostname == hosts.Any || len(rules) > 0 && rules[len(rules)-1].Value.specificity == 0 {
+	if host.hostname == hosts.Any || host.isIstios() || len(rules) > 0 && rules[len(rules)-1].Value.specificity == 0 {
 		return routes
 	}
-	if tail := e.tails.Get(run, hostKey{host.site, hosts.Wider(host.hostname)}); tail != nil {
+	if tail := e.tails.Get(run, hostKey{host.siteKey, hosts.Wider(host.hostname)}); tail != nil {
 		routes = append(routes, tail)
 	}
 	return routes
@@ -67,15 +71,19 @@ func (e *Engine) buildTail(run *memo.Run, host hostKey) *wire.Part {
 
 func (e *Engine) buildVirtualHost(run *memo.Run, host hostKey) struct{} {
 	var encoded *wire.Part
-	if e.hooks.EditVirtualHost == nil {
-		routes := e.routesOf(run, host)
+	if routes := e.routesOf(run, host); e.hooks.EditVirtualHost == nil && !host.isIstios() {
 		encoded = e.queue.Part(func(encoder *wire.Encoder) wire.Part {
 			return encoder.Field(wire.VirtualHostsField, virtualHostHead(host.hostname), routes)
 		})
 	} else {
-		encoded = e.encodeEditedHost(run, host)
+		member, _ := e.table.Listener(run, host.site)
+		head := virtualHostHead(host.hostname)
+		if slices.ContainsFunc(member.HTTPSOnly, func(hostname string) bool { return hosts.Covers(hostname, host.hostname) }) {
+			head.RequireTls = routev3.VirtualHost_ALL
+		}
+		encoded = e.encodeEditedHost(run, callFor(host.layer, member), head, routes)
 	}
-	e.hostsByTable.Emit(run, tableOf(host.site), virtualHost{host.hostname, encoded})
+	e.hostsByTable.Emit(run, host.table(), virtualHost{host.hostname, encoded})
 	return struct{}{}
 }
 
@@ -92,17 +100,17 @@ func domains(hostname string) []string {
 	return []string{hostname, hostname + "."}
 }
 
-func (e *Engine) buildRouteConfig(run *memo.Run, table hosts.SiteID) *wire.Resource {
+func (e *Engine) buildRouteConfig(run *memo.Run, table siteKey) *wire.Resource {
 	own := e.hostsByTable.All(run, table)
 	virtualHosts := make([]*wire.Part, len(own), len(own)+1)
 	for i, host := range own {
 		virtualHosts[i] = host.Value.encoded
 	}
-	if table.Value().TLS {
-		if others := e.misdirected.Get(run, table); others != nil {
+	if table.site.Value().TLS {
+		if others := e.misdirected.Get(run, table.site); others != nil {
 			virtualHosts = append(virtualHosts, others)
 		}
 	}
-	head := &routev3.RouteConfiguration{Name: tableName(table.Value()), IgnorePortInHostMatching: true}
+	head := &routev3.RouteConfiguration{Name: tableName(table.site.Value()), IgnorePortInHostMatching: true}
 	return e.encodeResource(wire.RouteType, head.Name, head, virtualHosts)
 }

@@ -40,7 +40,7 @@ func (r *Runner) lower(run *memo.Run, owner model.Key, object model.Located) {
 		if err != nil {
 			return err
 		}
-		byKey, err = readable(objects)
+		byKey, err = readable(objects, owner.Cluster)
 		return err
 	})
 	if err != nil {
@@ -53,12 +53,17 @@ func (r *Runner) lower(run *memo.Run, owner model.Key, object model.Located) {
 	r.table.ReportToAll(run, problems)
 }
 
-func readable(objects []model.Object) (map[model.Key]model.Located, error) {
+// readable returns objects by key, in their owner's cluster.
+func readable(objects []model.Object, cluster string) (map[model.Key]model.Located, error) {
 	set, err := model.NewSet(objects...)
 	if err != nil {
 		return nil, err
 	}
-	byKey := maps.Collect(set.All())
+	byKey := make(map[model.Key]model.Located, set.Len())
+	for key, object := range set.All() {
+		key.Cluster, object.Cluster = cluster, cluster
+		byKey[key] = object
+	}
 	for _, key := range slices.SortedFunc(maps.Keys(byKey), model.Key.Compare) {
 		if !kind.IsRead(key.GroupKind()) {
 			return nil, fmt.Errorf("it gave %s, of a kind that xdskit does not read", key)

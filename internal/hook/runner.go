@@ -74,6 +74,12 @@ func (r *Runner) Kind(kind schema.GroupKind) model.Kind {
 // Declares reports whether a kind is the embedder's.
 func (r *Runner) Declares(kind schema.GroupKind) bool { return r.Kind(kind).Kind != "" }
 
+// SeeProxy reports whether any hook that shapes listeners, routes or clusters is told the proxy.
+func (r *Runner) SeeProxy() bool {
+	return len(r.HTTPFilters) > 0 || r.EditRoute != nil || r.EditVirtualHost != nil || r.EditCluster != nil ||
+		r.EditConnectionManager != nil || r.EditListener != nil
+}
+
 // CanFailInBuilders reports whether building a proxy can change a status.
 func (r *Runner) CanFailInBuilders() bool {
 	return len(r.Kinds)+len(r.HTTPFilters) > 0 || r.EditRoute != nil || r.EditConnectionManager != nil || r.EditListener != nil

@@ -30,9 +30,9 @@ func Covers(outer, inner string) bool {
 	return outer == inner || wildcard && strings.HasSuffix(inner, suffix)
 }
 
-// intersect returns the hosts that both names match. Two names are either nested
+// Intersect returns the hosts that both names match. Two names are either nested
 // or disjoint.
-func intersect(a, b string) (both string, ok bool) {
+func Intersect(a, b string) (both string, ok bool) {
 	if Covers(a, b) {
 		return b, true
 	}

@@ -104,7 +104,7 @@ type Binding struct {
 // route's names do.
 func Intersects(listener string, hostnames []string) bool {
 	return slices.ContainsFunc(hostnames, func(hostname string) bool {
-		_, ok := intersect(listener, hostname)
+		_, ok := Intersect(listener, hostname)
 		return ok
 	})
 }
@@ -114,7 +114,7 @@ func Intersects(listener string, hostnames []string) bool {
 func (l Layout) Bind(bindings []Binding, id SiteID, hostnames []string) []Binding {
 	site := id.Value()
 	for _, hostname := range hostnames {
-		if domain, ok := intersect(site.Hostname, hostname); ok && l.owns(site, domain) {
+		if domain, ok := Intersect(site.Hostname, hostname); ok && l.owns(site, domain) {
 			bindings = append(bindings, Binding{Site: id, Hostname: hostname, Domain: domain})
 		}
 	}

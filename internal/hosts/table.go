@@ -4,18 +4,20 @@ package hosts
 
 import (
 	"cmp"
+	"net/netip"
 	"slices"
-	"time"
+	"strings"
 	"unique"
 
+	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/listener"
 	"github.com/xdskit/xdskit/model"
-	"github.com/xdskit/xdskit/route"
 )
 
 // Site is the part of a proxy's traffic that one listener takes.
 type Site struct {
+	// Proxy is the gateway as it is described, without what tells its classes apart.
 	Proxy model.Proxy
 	// Port is the listener's own, before any port map.
 	Port uint16
@@ -37,29 +39,19 @@ type Port struct {
 type Listener struct {
 	Site   SiteID
 	Source model.Key
-	// Secrets name its certificates.
-	Secrets []string
+	// Address, if set, is the one that its port binds.
+	Address netip.Addr
+	// Secrets are its certificates. TLS replaces the options' settings, and Clients may be nil.
+	Secrets []cluster.Secret
+	TLS     *listener.TLSSettings
+	Clients *listener.ClientCheck
+	// Streams says that it serves those, and no HTTP.
+	Streams bool
+	// HTTPSOnly are the host names whose requests it redirects to HTTPS.
+	HTTPSOnly []string
 	// Closed marks one that cannot serve. It keeps its site, so that its requests
 	// do not fall to a wider listener.
 	Closed bool
-}
-
-// Attachment says where one proxy serves one route object.
-type Attachment struct {
-	Route    model.Key
-	Bindings []Binding
-	// Lowering gives the route's rules. It is asked only for proxies that are in use.
-	Lowering *memo.Unit[model.Key, Route]
-}
-
-// Route is a route object as rules that Envoy can serve.
-type Route struct {
-	Created time.Time
-	// Rules are valid, and in the order that settles ties between them.
-	Rules    []route.Spec
-	Problems []model.Problem
-	// Sound says that at least one rule is served as written.
-	Sound bool
 }
 
 // Table holds what the sources have emitted.
@@ -67,6 +59,16 @@ type Table struct {
 	// Attachments are by proxy, in no order.
 	Attachments *memo.Index[model.Proxy, Attachment]
 
+	// RouteExceptions are the hosts whose mesh routes depend on a proxy's namespace or labels.
+	RouteExceptions *Exceptions
+
+	configClusters []string
+	// gatewayClusters has the clusters that have a gateway, by its name.
+	gatewayClusters *memo.Index[model.Proxy, string]
+	// meshRoutes are by host, sidecars by namespace, and selected by "KEY=VALUE".
+	meshRoutes *memo.Index[string, MeshRoute]
+	sidecars   *memo.Index[string, *Sidecar]
+	selected   *memo.Index[string, struct{}]
 	// described has the proxies that some object describes.
 	described *memo.Index[struct{}, model.Proxy]
 	// These have what failed after lowering, for statuses.
@@ -76,38 +78,29 @@ type Table struct {
 	ports     *memo.Index[model.Proxy, uint16]
 	listeners *memo.Index[Port, Listener]
 	sites     *memo.Index[SiteID, Listener]
-	keyPairs  *memo.Index[string, listener.KeyPair]
 	// problems are by proxy. Those of the zero proxy concern them all.
 	problems *memo.Index[model.Proxy, model.Problem]
 }
 
 // NewTable declares the table's indexes.
-func NewTable(graph *memo.Graph) *Table {
+func NewTable(graph *memo.Graph, configClusters []string) *Table {
 	byHostname := func(a, b Listener) int { return cmp.Compare(a.Site.Value().Hostname, b.Site.Value().Hostname) }
 	return &Table{
 		Attachments:     memo.NewIndex[model.Proxy, Attachment](graph, nil),
+		RouteExceptions: NewExceptions(graph),
+		configClusters:  configClusters,
+		gatewayClusters: memo.NewIndex[model.Proxy](graph, strings.Compare),
+		meshRoutes:      memo.NewIndex[string](graph, compareMeshRoutes),
+		sidecars:        memo.NewIndex[string](graph, func(a, b *Sidecar) int { return a.Compare(b.Origin) }),
+		selected:        memo.NewIndex[string, struct{}](graph, nil),
 		described:       memo.NewIndex[struct{}](graph, CompareProxies),
 		failedRules:     memo.NewIndex[proxyRoute](graph, model.Problem.Compare),
 		failedListeners: memo.NewIndex[SiteID](graph, model.Problem.Compare),
 		ports:           memo.NewIndex[model.Proxy](graph, cmp.Compare[uint16]),
 		listeners:       memo.NewIndex[Port](graph, byHostname),
 		sites:           memo.NewIndex[SiteID](graph, byHostname),
-		keyPairs:        memo.NewIndex[string](graph, func(a, b listener.KeyPair) int { return slices.Compare(a.Chain, b.Chain) }),
 		problems:        memo.NewIndex[model.Proxy](graph, model.Problem.Compare),
 	}
-}
-
-// CompareProxies orders proxies by kind, namespace and name.
-func CompareProxies(a, b model.Proxy) int {
-	return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
-}
-
-// Describe emits that an object describes a proxy.
-func (t *Table) Describe(run *memo.Run, proxy model.Proxy) { t.described.Emit(run, struct{}{}, proxy) }
-
-// Proxies returns those that are described, in order.
-func (t *Table) Proxies(run *memo.Run) []model.Proxy {
-	return slices.Compact(t.described.Values(run, struct{}{}))
 }
 
 // AddListener emits a listener whose claim has won. See [Settle].
@@ -131,16 +124,6 @@ func (t *Table) Listeners(run *memo.Run, port Port) []Listener {
 // Listener returns the one that holds a site.
 func (t *Table) Listener(run *memo.Run, site SiteID) (Listener, bool) {
 	return t.sites.First(run, site)
-}
-
-// AddKeyPair emits a valid pair under the name of its secret.
-func (t *Table) AddKeyPair(run *memo.Run, name string, pair listener.KeyPair) {
-	t.keyPairs.Emit(run, name, pair)
-}
-
-// KeyPair returns the pair of a secret.
-func (t *Table) KeyPair(run *memo.Run, name string) (listener.KeyPair, bool) {
-	return t.keyPairs.First(run, name)
 }
 
 // Report emits problems that concern one proxy.

@@ -9,12 +9,30 @@ import (
 
 	strictjson "sigs.k8s.io/json"
 
+	"github.com/xdskit/xdskit/internal/api"
 	"github.com/xdskit/xdskit/internal/check"
 )
 
 // Decode fills the empty struct that into points to from JSON. It leaves out the fields that are unknown
 // or of the wrong type, and returns those as faults.
 func Decode(encoded []byte, into any) (check.Faults, error) {
+	holder, hasProto := into.(api.ProtoHolder)
+	if !hasProto {
+		return decodeStruct(encoded, into)
+	}
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(encoded, &fields); err != nil {
+		return nil, err
+	}
+	spec := fields["spec"]
+	delete(fields, "spec")
+	rest, _ := json.Marshal(fields) // of JSON that has just been parsed
+	faults, err := decodeStruct(rest, into)
+	faults.Add("spec", DecodeProto(spec, holder.NewSpec()))
+	return faults, err
+}
+
+func decodeStruct(encoded []byte, into any) (check.Faults, error) {
 	if unknown, err := strictjson.UnmarshalStrict(encoded, into, strictjson.DisallowUnknownFields); err == nil && len(unknown) == 0 {
 		return nil, nil
 	}

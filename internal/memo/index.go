@@ -23,7 +23,7 @@ type bucket[B comparable, V any] struct {
 	size   int
 	// announced is set while every reader already knows of a change.
 	announced bool
-	walker    *walker[B, V]
+	walkers   []walker[B, V]
 }
 
 // Entry is one emitted value.
@@ -77,6 +77,9 @@ func (x *Index[B, V]) First(run *Run, key B) (value V, ok bool) {
 	return value, false
 }
 
+// Compare orders two values as a bucket does.
+func (x *Index[B, V]) Compare(a, b V) int { return x.compare(a, b) }
+
 // Count returns the number of a bucket's values.
 func (x *Index[B, V]) Count(run *Run, key B) int { return x.read(run, key).size }
 
@@ -111,8 +114,8 @@ func (b *bucket[B, V]) add(e *Entry[B, V]) {
 	}
 	b.size++
 	b.changed()
-	if b.walker != nil {
-		b.walker.start(e)
+	for _, w := range b.walkers {
+		w.start(e)
 	}
 }
 
@@ -124,8 +127,8 @@ func (e *Entry[B, V]) retract() {
 		b.dropRetracted()
 	}
 	b.changed()
-	if b.walker != nil {
-		b.walker.stop(e)
+	for _, w := range b.walkers {
+		w.stop(e)
 	}
 }
 
@@ -138,7 +141,7 @@ func (b *bucket[B, V]) changed() {
 }
 
 func (b *bucket[B, V]) updatePin() {
-	if b.size > 0 || b.walker != nil {
+	if b.size > 0 || len(b.walkers) > 0 {
 		b.pinned = true
 	} else {
 		b.unpin()

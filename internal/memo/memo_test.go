@@ -102,10 +102,14 @@ func TestIndexAndLoopFollowRandomEdits(t *testing.T) {
 		}
 		return true
 	})
-	loop := NewLoop(numbers, func(run *Run, key string, n int) { doubled.Emit(run, key, 2*n) })
+	loop := NewLoop(numbers, func(key string) string { return key }, func(run *Run, key string, n int) { doubled.Emit(run, key, 2*n) })
 	latest := observed(list)
 	list.Pin("all")
-	loop.Start("all")
+	walking := NewUnit(&g, func(run *Run, key string) bool {
+		loop.Keep(run, key)
+		return true
+	})
+	walking.Pin("all")
 
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 500 {
@@ -128,7 +132,7 @@ func TestIndexAndLoopFollowRandomEdits(t *testing.T) {
 	if in.set("new", 1); loop.Runs() != before+1 {
 		t.Errorf("one new entry took %d runs", loop.Runs()-before)
 	}
-	loop.Stop("all")
+	walking.Unpin("all")
 	if g.Settle(); len(latest["all"]) > 0 {
 		t.Errorf("a stopped loop leaves %v", latest["all"])
 	}

@@ -52,7 +52,7 @@ func Targets(key model.Key, object model.Object) (targets []Target, err error) {
 		}
 		for _, ref := range several {
 			groupKind := schema.GroupKind{Group: ptr.Deref(ref.Group, defaultKind.Group), Kind: cmp.Or(ref.Kind, defaultKind.Kind)}
-			target := Target{model.NewKey(groupKind, cmp.Or(ref.Namespace, key.Namespace), ref.Name), ref.SectionName}
+			target := Target{key.Sibling(groupKind, cmp.Or(ref.Namespace, key.Namespace), ref.Name), ref.SectionName}
 			if kind.IsClusterScoped(groupKind) {
 				target.Namespace = ""
 			}

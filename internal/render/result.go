@@ -13,23 +13,25 @@ import (
 	tlsv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/transport_sockets/tls/v3"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/xdskit/xdskit/internal/secret"
 	"github.com/xdskit/xdskit/translate"
 )
 
 // Resources is a result as JSON, in the order in which a request meets each type.
 type Resources struct {
-	Listeners []json.RawMessage `json:"listeners"`
-	Routes    []json.RawMessage `json:"routes"`
-	Clusters  []json.RawMessage `json:"clusters"`
-	Endpoints []json.RawMessage `json:"endpoints"`
-	Secrets   []json.RawMessage `json:"secrets"`
+	Listeners []json.RawMessage     `json:"listeners"`
+	Routes    []json.RawMessage     `json:"routes"`
+	Clusters  []json.RawMessage     `json:"clusters"`
+	Endpoints []json.RawMessage     `json:"endpoints"`
+	Secrets   []json.RawMessage     `json:"secrets"`
+	NameTable []translate.NameEntry `json:"nameTable,omitempty"`
 }
 
 // Result returns a result's resources, with its secrets redacted.
 func Result(result *translate.Result) (Resources, error) {
-	secrets := result.Secrets()
-	for i, secret := range secrets {
-		secrets[i] = redacted(secret)
+	shown := result.Secrets()
+	for i, stored := range shown {
+		shown[i] = redacted(stored)
 	}
 	var errs []error
 	resources := Resources{
@@ -37,7 +39,8 @@ func Result(result *translate.Result) (Resources, error) {
 		Routes:    messages(result.Routes(), &errs),
 		Clusters:  messages(result.Clusters(), &errs),
 		Endpoints: messages(result.Endpoints(), &errs),
-		Secrets:   messages(secrets, &errs),
+		Secrets:   messages(shown, &errs),
+		NameTable: result.NameTable(),
 	}
 	return resources, errors.Join(errs...)
 }
@@ -55,16 +58,22 @@ func messages[M proto.Message](list []M, errs *[]error) []json.RawMessage {
 
 // redacted copies only what is safe to show. A certificate becomes the hosts that
 // it is for, which stay the same when it is renewed.
-func redacted(secret *tlsv3.Secret) *tlsv3.Secret {
-	shown := &tlsv3.Secret{Name: secret.Name}
+func redacted(stored *tlsv3.Secret) *tlsv3.Secret {
+	if secret.IsFiles(stored.Name) {
+		return stored // it has only paths
+	}
+	shown := &tlsv3.Secret{Name: stored.Name}
 	text := func(s string) *corev3.DataSource {
 		return &corev3.DataSource{Specifier: &corev3.DataSource_InlineString{InlineString: s}}
 	}
-	if pair := secret.GetTlsCertificate(); pair != nil {
+	if pair := stored.GetTlsCertificate(); pair != nil {
 		shown.Type = &tlsv3.Secret_TlsCertificate{TlsCertificate: &tlsv3.TlsCertificate{
 			CertificateChain: text(describeCertificate(pair.GetCertificateChain().GetInlineString())),
 			PrivateKey:       text("(redacted)"),
 		}}
+	}
+	if stored.GetValidationContext() != nil {
+		shown.Type = &tlsv3.Secret_ValidationContext{ValidationContext: &tlsv3.CertificateValidationContext{TrustedCa: text("(authorities)")}}
 	}
 	return shown
 }

@@ -43,6 +43,17 @@ func (r *Report) TakeUnknown(at *Field, effect model.Effect) bool {
 	return r.take(at, effect, IsChild)
 }
 
+// TakeLost is TakeUnread for some fields of at, and for the unknown ones that may be
+// slips of their names.
+func (r *Report) TakeLost(at *Field, effect model.Effect, names ...string) bool {
+	return r.take(at, effect, func(field, parent string) bool {
+		if IsChild(field, parent) {
+			return check.Nearest(field[len(parent)+1:], names...) != ""
+		}
+		return field == parent || slices.ContainsFunc(names, func(name string) bool { return Within(field, check.Path(parent, name)) })
+	})
+}
+
 // IsChild reports whether the path field is a direct field of parent.
 func IsChild(field, parent string) bool {
 	name, ok := strings.CutPrefix(field, parent+".")

@@ -1,60 +1,88 @@
 package service
 
 import (
-	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/check"
 	"github.com/xdskit/xdskit/internal/memo"
+	"github.com/xdskit/xdskit/internal/report"
 	"github.com/xdskit/xdskit/model"
 )
 
-// Refusal says why a backend cannot be used.
-type Refusal struct {
-	Reason  model.Reason
-	Message string
-}
-
-// Refuse returns a refusal with a formatted message.
-func Refuse(reason model.Reason, format string, args ...any) *Refusal {
-	return &Refusal{Reason: reason, Message: fmt.Sprintf(format, args...)}
-}
-
-// Check returns nil if routes may send requests to a cluster. One with no
+// Check returns nil if a proxy's routes may send requests to a cluster. One with no
 // endpoints may be used: it answers 503.
-func (r *Resolver) Check(run *memo.Run, name cluster.Name) *Refusal {
+func (r *Resolver) Check(run *memo.Run, viewer model.Proxy, name cluster.Name) *report.Refusal {
 	if r.inBootstrap[name] {
 		return nil
 	}
-	if name != (cluster.Name{Port: name.Port, Host: name.Host}) {
-		return Refuse(model.ServiceNotFound, "no service has the cluster %q; if the bootstrap defines it, list it in the option bootstrap.clusters", name)
+	if name.Direction != cluster.Outbound {
+		return report.Refuse(model.ServiceNotFound, "no service has the cluster %q; if the bootstrap defines it, list it in the option bootstrap.clusters", name)
 	}
-	service, found := r.definitions.First(run, name.Host)
-	p, hasPort := service.port(name.Port)
-	switch {
-	case len(r.overrides[name]) > 0:
-	case !found && r.options.AssumeRefs && check.Hostname(name.Host) == nil:
-	case !found:
-		return Refuse(model.ServiceNotFound, "%s is not found; add it, or correct the name", r.keyOf(name.Host))
-	case service.alias != "" && !r.options.Backends.AllowExternalName:
-		return Refuse(model.UnsupportedKind, "%s has the type ExternalName; to allow that, set the option backends.allowExternalName", service.source)
-	case service.alias != "" && check.Address(service.alias) != nil:
-		return Refuse(model.ServiceNotFound, "the externalName of %s is not a host name; correct it", service.source)
-	case !hasPort && service.alias == "": // an ExternalName Service need not list its ports
-		return Refuse(model.PortNotFound, "%s has no port %d; %s", service.source, name.Port, service.suggestPorts())
-	case p.unspeakable != "":
-		return Refuse(model.UnsupportedProtocol, "port %d of %s is for %s; use one that takes HTTP without TLS", name.Port, service.source, p.unspeakable)
+	service := r.lookUp(run, viewer, name.Host)
+	if refusal := r.checkService(service, name); refusal != nil {
+		return refusal
 	}
-	return r.tlsPolicies.check(run, name.Host, p.name)
+	if refusal := r.checkSubset(run, viewer, name); refusal != nil {
+		return refusal
+	}
+	port, _ := service.Port(name.Port)
+	if viewer.Kind != model.Gateway {
+		return nil
+	}
+	if !port.takesHTTP() && len(r.overridesOf(name)) == 0 {
+		return report.Refuse(model.UnsupportedProtocol, "port %d of %s has an appProtocol with TLS; use one that takes HTTP without TLS", name.Port, service.Key)
+	}
+	return r.tlsPolicies.check(run, name.Host, port.Name)
 }
 
-func (d *definition) suggestPorts() string {
+// takesHTTP is false where the port itself says that a gateway cannot use it.
+func (p Port) takesHTTP() bool { return p.Guessed || p.Protocol != TLS && p.Protocol != Datagrams }
+
+func (r *Resolver) checkService(service *Definition, name cluster.Name) *report.Refusal {
+	port, hasPort := service.Port(name.Port)
+	switch {
+	case len(r.overridesOf(name)) > 0:
+	case service == nil && r.options.AssumeRefs && check.Hostname(name.Host) == nil:
+	case service == nil:
+		return report.Refuse(model.ServiceNotFound, "%s is not found; add it, or correct the name", r.describe(name.Host))
+	case service.Alias != "" && !r.options.Backends.AllowExternalName:
+		return report.Refuse(model.UnsupportedKind, "%s has the type ExternalName; to allow that, set the option backends.allowExternalName", service.Key)
+	case service.Alias != "" && check.Address(service.Alias) != nil:
+		return report.Refuse(model.ServiceNotFound, "the externalName of %s is not a host name; correct it", service.Key)
+	case !hasPort && service.Alias == "": // an ExternalName Service need not list its ports
+		return report.Refuse(model.PortNotFound, "%s has no port %d; %s", service.Key, name.Port, service.suggestPorts())
+	case port.Protocol == Datagrams:
+		return report.Refuse(model.UnsupportedProtocol, "port %d of %s is for datagrams; use one for TCP", name.Port, service.Key)
+	}
+	return nil
+}
+
+func (r *Resolver) describe(host string) string {
+	if key := r.KeyOf(host); key.Namespace != "" {
+		return key.String()
+	}
+	return "a service with the host " + host
+}
+
+func (r *Resolver) checkSubset(run *memo.Run, viewer model.Proxy, name cluster.Name) *report.Refusal {
+	if name.Subset == "" {
+		return nil
+	}
+	merged, _ := mergeRules(r.rulesFor(run, viewer, name.Host))
+	if slices.ContainsFunc(merged.Subsets, func(s Subset) bool { return s.Name == name.Subset }) {
+		return nil
+	}
+	return report.Refuse(model.SubsetNotFound, "no DestinationRule that the proxy sees gives %s a subset %q; add it, or correct the name", name.Host, name.Subset)
+}
+
+func (d *Definition) suggestPorts() string {
 	var numbers []string
-	for _, p := range d.ports {
-		if p.unspeakable == "" {
-			numbers = append(numbers, strconv.Itoa(int(p.number)))
+	for _, p := range d.Ports {
+		if p.takesHTTP() {
+			numbers = append(numbers, strconv.Itoa(int(p.Number)))
 		}
 	}
 	if len(numbers) == 0 {

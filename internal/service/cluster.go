@@ -3,41 +3,103 @@ package service
 import (
 	"slices"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/endpoint"
 	"github.com/xdskit/xdskit/internal/check"
 	"github.com/xdskit/xdskit/internal/memo"
-	"github.com/xdskit/xdskit/internal/report"
 	"github.com/xdskit/xdskit/model"
 )
 
-// Cluster returns the spec of a cluster that passed Check, and the problems of
-// the objects behind it.
-func (r *Resolver) Cluster(run *memo.Run, name cluster.Name) (cluster.Spec, []model.Problem) {
-	service, problems := r.definition(run, name.Host)
-	p, _ := service.port(name.Port)
-	spec := cluster.Spec{Name: name, DNS: p.dns}
-	spec.Settings = cluster.Settings{
-		Protocol:       p.protocol,
+// Backend is a cluster as the resolver gives it.
+type Backend struct {
+	cluster.Spec
+	// Closed says that it must get no traffic, since that would not be what a rule asks for.
+	Closed  bool
+	ForGRPC bool
+	// Owner is the object that defines its service, or that would.
+	Owner    model.Key
+	Problems []model.Problem
+}
+
+// Cluster returns a cluster that passed a check.
+func (r *Resolver) Cluster(run *memo.Run, target Target) Backend {
+	name, viewer := target.Name, target.viewer.Value()
+	service := r.lookUp(run, viewer, name.Host)
+	port, _ := service.Port(name.Port)
+	b := Backend{Spec: cluster.Spec{Name: name, Settings: r.Settings(viewer.Kind)}, Closed: name == Unresolved(), ForGRPC: viewer.Kind == model.GRPC}
+	if b.Protocol = protocolFor(viewer.Kind, service, port); name == r.collector {
+		b.Protocol = cluster.HTTP2
+	}
+	if service != nil {
+		b.Owner, b.Problems = service.Key, slices.Clip(service.Problems)
+	} else {
+		b.Owner = r.KeyOf(name.Host)
+	}
+	if name.Direction != cluster.Outbound {
+		return b
+	}
+	policy := r.policyOf(run, target)
+	r.findEndpoints(run, &b, viewer, service, policy)
+	if policy != noPolicy || r.upgradesToMeshTLS(viewer, policy) {
+		b.applyPolicy(viewer, policy)
+		r.applyTLS(run, &b, target, service, policy)
+	}
+	if b.ForGRPC {
+		b.limitToGRPC()
+	}
+	return b
+}
+
+// Settings returns those that the options give the clusters of a kind of proxy.
+func (r *Resolver) Settings(proxy model.ProxyKind) cluster.Settings {
+	settings := cluster.Settings{
 		Family:         r.options.IPFamily,
 		Source:         r.options.Bootstrap.ConfigSource,
 		ConnectTimeout: r.options.Backends.ConnectTimeout,
 		IdleTimeout:    r.options.Backends.IdleTimeout,
 	}
-	if name == r.collector {
-		spec.Protocol = cluster.HTTP2
+	if proxy == model.Sidecar || proxy == model.IstioGateway { // Istio's default
+		settings.Algorithm = cluster.LeastRequest
 	}
-	switch overrides := r.overrides[name]; {
-	case slices.ContainsFunc(overrides, hasName):
-		spec.DNS = overrides
+	return settings
+}
+
+func protocolFor(proxy model.ProxyKind, service *Definition, port Port) cluster.Protocol {
+	switch {
+	case service == nil, proxy == model.Gateway && port.Guessed:
+		return cluster.HTTP1
+	case port.Protocol == Detect && proxy != model.Sidecar && service.registry() != neutralRegistry:
+		return cluster.HTTP1 // what a browser speaks to a gateway says nothing of the backend
+	}
+	return port.Protocol.Upstream()
+}
+
+// findEndpoints leaves the cluster to EDS, or else says how it finds them.
+func (r *Resolver) findEndpoints(run *memo.Run, b *Backend, viewer model.Proxy, service *Definition, policy *Policy) {
+	name := b.Name
+	captures := viewer.Kind == model.Sidecar && viewer.Capture != model.CaptureNone
+	switch overrides := r.overridesOf(name); {
 	case len(overrides) > 0:
-		spec.DNS = nil
-	case service == nil && (r.options.Backends.Discovery == model.ByDNS || name == r.collector):
-		spec.DNS = []endpoint.Endpoint{{Address: name.Host, Port: name.Port}}
-	case service != nil && service.alias != "" && r.options.Backends.AllowExternalName && check.Address(service.alias) == nil:
-		spec.DNS = []endpoint.Endpoint{{Address: service.alias, Port: name.Port}}
+		if slices.ContainsFunc(overrides, hasName) {
+			b.DNS = overrides
+		}
+	case service == nil:
+		if (r.options.Backends.Discovery == model.ByDNS || name == r.collector) && check.Hostname(name.Host) == nil {
+			b.DNS = []endpoint.Endpoint{{Address: name.Host, Port: name.Port}}
+		}
+	case service.Alias != "":
+		if r.options.Backends.AllowExternalName && check.Address(service.Alias) == nil {
+			b.DNS = []endpoint.Endpoint{{Address: service.Alias, Port: name.Port}}
+		}
+	case captures && (service.Resolution == ByClient || service.Resolution == Headless && name.Subset == "" || policy.Balancing != nil && policy.Balancing.ByClient):
+		b.OriginalDestination = true
+	case service.Resolution == ByClient:
+		b.report(model.Unsupported, model.AnswersError, "the resolution NONE needs a sidecar that captures traffic; use DNS or STATIC for other proxies")
+	case service.Resolution == ByDNS || service.Resolution == ByLogicalDNS:
+		r.listNames(run, b, viewer, service, policy)
 	}
-	return spec, problems
 }
 
 func hasName(e endpoint.Endpoint) bool {
@@ -45,17 +107,51 @@ func hasName(e endpoint.Endpoint) bool {
 	return err != nil
 }
 
-// definition returns the one that counts for a host, or nil.
-func (r *Resolver) definition(run *memo.Run, host string) (winner *definition, problems []model.Problem) {
-	for _, entry := range r.definitions.All(run, host) {
-		candidate := entry.Value
-		if winner == nil {
-			winner, problems = candidate, candidate.problems
-			continue
-		}
-		loser := report.Report{Object: candidate.source}
-		loser.Addf(nil, model.Conflict, model.Ignored, "%s has the host %s too; rename one of them", winner.source, host)
-		problems = slices.Concat(problems, loser.Problems)
+func (r *Resolver) listNames(run *memo.Run, b *Backend, viewer model.Proxy, service *Definition, policy *Policy) {
+	port, _ := service.Port(b.Name.Port)
+	candidates := make([]candidate, len(port.DNS))
+	for i, m := range port.DNS {
+		candidates[i] = newCandidate(m, service.Key)
 	}
-	return winner, problems
+	if !service.IsKubernetes() { // a Service's own name has no labels to select by
+		candidates = policy.selectSubset(candidates)
+	}
+	b.DNS, b.LocalityWeights = policy.distribute(viewer, toEndpoints(r.prioritize(run, viewer, policy, candidates)))
+	b.LogicalDNS = service.Resolution == ByLogicalDNS && len(b.DNS) == 1
+}
+
+func (b *Backend) applyPolicy(viewer model.Proxy, policy *Policy) {
+	b.Policy = &cluster.Policy{Outliers: policy.Outliers, ProxyProtocol: policy.proxyProtocol}
+	if policy.Pool != nil {
+		policy.Pool.Apply(&b.Spec)
+	}
+	b.Policy.Limits.RetryBudget = policy.retryBudget
+	if balancing := policy.Balancing; balancing != nil {
+		b.Algorithm, b.Policy.Balancer = ptr.Deref(balancing.Algorithm, b.Algorithm), balancing.Balancer
+		b.Policy.Balancer.ByLocality = policy.distributes() && viewer.Locality != ""
+	}
+}
+
+// limitToGRPC replaces what gRPC clients would refuse.
+func (b *Backend) limitToGRPC() {
+	switch b.Algorithm {
+	case cluster.Random:
+		b.Algorithm = cluster.RoundRobin
+	case cluster.Maglev:
+		b.Algorithm = cluster.RingHash
+	}
+	if len(b.DNS) > 1 {
+		b.report(model.Unsupported, model.Approximated, "a gRPC client resolves one name for a port, so it uses only the first; list IP addresses, with static resolution")
+	}
+	if b.LogicalDNS = len(b.DNS) > 0; b.LogicalDNS {
+		b.DNS, b.LocalityWeights = b.DNS[:1], nil
+	}
+	if b.Policy != nil && b.Policy.ProxyProtocol != 0 {
+		b.Closed = true
+		b.report(model.Unsupported, model.AnswersError, "a gRPC client cannot send the PROXY header that its DestinationRule asks for; remove that")
+	}
+}
+
+func (b *Backend) report(reason model.Reason, effect model.Effect, message string) {
+	b.Problems = append(b.Problems, model.Problem{Object: b.Owner, Reason: reason, Effect: effect, Message: message})
 }

@@ -1,127 +1,110 @@
 package service
 
 import (
-	"cmp"
+	"math"
 	"slices"
-	"strings"
 
 	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/endpoint"
-	"github.com/xdskit/xdskit/internal/check"
-	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/internal/memo"
+	"github.com/xdskit/xdskit/internal/report"
 	"github.com/xdskit/xdskit/model"
 )
 
-// A shard is some of a service's endpoints, all of which serve the same ports.
-type shard struct {
-	source   model.Key
-	ports    []shardPort
-	members  []member
-	problems []model.Problem
-}
-
-type shardPort struct {
-	// name is that of the service's port.
-	name string
-	// number is zero if each member has its own.
-	number uint16
-}
-
-type member struct {
-	endpoint.Endpoint
-	ipv6 bool
-	// lastResort marks one that is shutting down but still serves.
-	lastResort bool
-}
-
-// compareShards can tell apart the shards of one source, which have one port each.
-func compareShards(a, b *shard) int {
-	if order := a.source.Compare(b.source); order != 0 {
-		return order
-	}
-	return slices.CompareFunc(a.ports, b.ports, func(x, y shardPort) int { return cmp.Compare(x.name, y.name) })
-}
-
-// newMember spells an IP address in its one canonical way, so that repeats are
-// found. Any other address stays as it is, and comes with an error.
-func newMember(e endpoint.Endpoint) (member, error) {
-	address, err := check.IP(e.Address)
-	if err == nil && strings.Contains(e.Address, ":") {
-		e.Address = address.String()
-	}
-	return member{Endpoint: e, ipv6: address.Is6()}, err
-}
-
 // Endpoints returns the load assignment of a cluster that uses EDS, and the
 // problems of the objects behind it.
-func (r *Resolver) Endpoints(run *memo.Run, name cluster.Name) (endpoint.Spec, []model.Problem) {
-	spec := endpoint.Spec{Cluster: name.String(), Endpoints: r.overrides[name]}
-	if len(spec.Endpoints) > 0 {
+func (r *Resolver) Endpoints(run *memo.Run, target Target) (endpoint.Spec, []model.Problem) {
+	name := target.Name
+	spec := endpoint.Spec{Cluster: name.String()}
+	if target.viewer == (Viewer{}) {
 		return spec, nil
 	}
-	service, _ := r.definitions.First(run, name.Host)
-	if service != nil && len(service.clusterIPs) > 0 {
-		var members []member
-		for _, address := range service.clusterIPs {
-			m, _ := newMember(endpoint.Endpoint{Address: address, Port: name.Port})
-			members = append(members, m)
-		}
-		spec.Endpoints = r.choose(members)
+	if spec.Endpoints = r.overridesOf(name); len(spec.Endpoints) > 0 {
 		return spec, nil
 	}
-	p, found := service.port(name.Port)
-	if !found {
+	viewer := target.viewer.Value()
+	service := r.lookUp(run, viewer, name.Host)
+	if _, found := service.Port(name.Port); !found {
 		return spec, nil
 	}
-
-	var members []member
-	var problems []model.Problem
-	for _, entry := range r.shards.All(run, name.Host) {
-		s := entry.Value
-		if (s.source.Group == kind.NeutralGroup) != service.neutral() {
-			continue
-		}
-		problems = append(problems, s.problems...)
-		at := slices.IndexFunc(s.ports, func(served shardPort) bool { return served.name == p.name })
-		if at < 0 {
-			continue
-		}
-		members = slices.Grow(members, len(s.members))
-		for _, m := range s.members {
-			m.Port = cmp.Or(s.ports[at].number, m.Port)
-			members = append(members, m)
-		}
+	policy := r.policyOf(run, target)
+	if r.usesClusterIP(viewer, name, service) {
+		spec.Endpoints = toEndpoints(r.choose(clusterIPCandidates(service, name.Port)))
+		return spec, nil
 	}
-	spec.Endpoints = r.choose(members)
+	candidates, problems := r.pool(run, viewer, name.Host, service, name.Port)
+	candidates = r.choose(policy.selectSubset(candidates))
+	candidates = r.prioritize(run, viewer, policy, candidates)
+	candidates, unreachable := r.crossNetworks(run, viewer, name, policy, candidates)
+	if unreachable != nil {
+		problems = append(problems, report.Place{Object: service.Key}.Problem(model.Dropped, unreachable))
+	}
+	spec.Endpoints, spec.LocalityWeights = policy.distribute(viewer, toEndpoints(candidates))
 	return spec, problems
 }
 
-// choose returns the members that should get traffic. Unready ones are left out,
-// not marked, since Envoy uses unhealthy endpoints once they are the majority.
-func (r *Resolver) choose(members []member) []endpoint.Endpoint {
-	isIPv6 := func(m member) bool { return m.ipv6 }
-	switch r.options.IPFamily {
-	case cluster.IPv4:
-		members = slices.DeleteFunc(members, isIPv6)
-	case cluster.IPv6:
-		members = slices.DeleteFunc(members, func(m member) bool { return !m.ipv6 })
+// overridesOf gives a subset those of its whole port, since they have no labels.
+func (r *Resolver) overridesOf(name cluster.Name) []endpoint.Endpoint {
+	if len(r.overrides) == 0 {
+		return nil
 	}
-	members = avoid(members, func(m member) bool { return m.lastResort })
-	if r.options.IPFamily == cluster.PreferIPv4 {
-		members = avoid(members, isIPv6)
-	}
-	endpoints := make([]endpoint.Endpoint, len(members))
-	for i, m := range members {
-		endpoints[i] = m.Endpoint
-	}
-	return endpoints
+	return r.overrides[cluster.Name{Port: name.Port, Host: name.Host}]
 }
 
-// avoid drops the unwanted members, unless they are all there is.
-func avoid(members []member, unwanted func(member) bool) []member {
-	if slices.ContainsFunc(members, func(m member) bool { return !unwanted(m) }) {
-		return slices.DeleteFunc(members, unwanted)
+// A cluster IP cannot tell subsets apart, and leads nowhere from another cluster.
+func (r *Resolver) usesClusterIP(viewer model.Proxy, name cluster.Name, service *Definition) bool {
+	return r.options.Backends.Discovery == model.ByClusterIP && name.Subset == "" && name.Direction == cluster.Outbound &&
+		service.IsKubernetes() && service.IsIn(viewer.Cluster) && len(service.Addresses) > 0
+}
+
+func clusterIPCandidates(service *Definition, port uint16) []candidate {
+	var candidates []candidate
+	for _, address := range service.Addresses {
+		m, _ := newMember(endpoint.Endpoint{Address: address.Addr().String(), Port: port})
+		candidates = append(candidates, newCandidate(m, service.Key))
 	}
-	return members
+	return candidates
+}
+
+// choose returns the candidates that should get traffic. Unready ones are left out,
+// not marked, since Envoy uses unhealthy endpoints once they are the majority.
+func (r *Resolver) choose(candidates []candidate) []candidate {
+	isIPv6 := func(c candidate) bool { return c.ipv6 }
+	switch r.options.IPFamily {
+	case cluster.IPv4:
+		candidates = slices.DeleteFunc(candidates, isIPv6)
+	case cluster.IPv6:
+		candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return !c.ipv6 })
+	}
+	candidates = avoid(candidates, func(c candidate) bool { return c.lastResort })
+	if r.options.IPFamily == cluster.PreferIPv4 {
+		candidates = avoid(candidates, isIPv6)
+	}
+	return candidates
+}
+
+// avoid drops the unwanted candidates, unless they are all there is.
+func avoid(candidates []candidate, unwanted func(candidate) bool) []candidate {
+	if slices.ContainsFunc(candidates, func(c candidate) bool { return !unwanted(c) }) {
+		return slices.DeleteFunc(candidates, unwanted)
+	}
+	return candidates
+}
+
+// toEndpoints scales down weights whose sum Envoy would refuse.
+func toEndpoints(candidates []candidate) []endpoint.Endpoint {
+	var total uint64
+	for _, c := range candidates {
+		total += c.weight
+	}
+	divisor := uint64(1)
+	if total > math.MaxUint32 {
+		divisor = 2 * (total/math.MaxUint32 + 1) // leaves room for those that are rounded up to 1
+	}
+	endpoints := make([]endpoint.Endpoint, len(candidates))
+	for i, c := range candidates {
+		endpoints[i] = c.Endpoint
+		endpoints[i].Weight = uint32(c.weight / divisor)
+	}
+	return endpoints
 }

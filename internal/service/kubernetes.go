@@ -2,119 +2,142 @@ package service
 
 import (
 	"cmp"
+	"net/netip"
+	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	discoveryv1 "k8s.io/api/discovery/v1"
 	"k8s.io/utils/ptr"
 
-	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/endpoint"
+	"github.com/xdskit/xdskit/internal/api"
 	"github.com/xdskit/xdskit/internal/check"
+	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/internal/input"
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/report"
 	"github.com/xdskit/xdskit/model"
 )
 
-func (r *Resolver) addService(run *memo.Run, service input.Object[corev1.Service]) {
-	spec, host := &service.Value.Spec, r.Host(service.Key.Namespace, service.Key.Name)
-	problems := report.Report{Object: service.Key}
-	defined := &definition{source: service.Key, ports: make([]port, 0, len(spec.Ports))}
-	if spec.Type == corev1.ServiceTypeExternalName {
-		defined.alias = cmp.Or(spec.ExternalName, ".")
+const exportToAnnotation = "networking.istio.io/exportTo"
+
+func (r *Resolver) addService(run *memo.Run, object input.Object[corev1.Service]) {
+	spec, host := &object.Value.Spec, r.HostOf(object.Key)
+	problems := report.Report{Object: object.Key}
+	if problems.Invalid(report.At("metadata"), model.Dropped, checkNames(object.Key)) {
+		r.table.ReportToAll(run, problems.Problems)
+		return
 	}
-	if r.options.Backends.Discovery == model.ByClusterIP {
-		defined.clusterIPs = clusterIPs(spec, &problems)
+	defined := &Definition{
+		Origin:    hosts.Origin{Key: object.Key, Created: object.Value.CreationTimestamp.Time},
+		Ports:     lowerPorts(spec.Ports, &problems),
+		Addresses: clusterIPs(spec, &problems),
+		Local:     ptr.Deref(spec.InternalTrafficPolicy, "") == corev1.ServiceInternalTrafficPolicyLocal,
 	}
-	for i, p := range spec.Ports {
-		if problems.Invalid(report.At("spec.ports").Item(i).Child("port"), model.Dropped, check.Port(p.Port)) {
-			continue
-		}
-		lowered := port{number: uint16(p.Port), name: p.Name}
-		lowered.protocol, lowered.unspeakable = protocolOf(p)
-		if r.options.Backends.Discovery == model.ByDNS && defined.alias == "" {
-			lowered.dns = []endpoint.Endpoint{{Address: host, Port: dnsPort(spec, p)}}
-		}
-		defined.ports = append(defined.ports, lowered)
+	if exportTo, ok := object.Value.Annotations[exportToAnnotation]; ok {
+		namespaces := strings.FieldsFunc(exportTo, func(r rune) bool { return r == ',' || r == ' ' })
+		defined.Visibility = hosts.ExportTo(namespaces, object.Key.Namespace, report.At("metadata.annotations."+exportToAnnotation), &problems)
 	}
-	defined.problems = problems.Problems
-	r.definitions.Emit(run, host, defined)
+	switch {
+	case spec.Type == corev1.ServiceTypeExternalName:
+		defined.Alias = cmp.Or(spec.ExternalName, ".")
+	case r.options.Backends.Discovery == model.ByDNS:
+		defined.resolveByDNS(host, spec)
+	case spec.ClusterIP == corev1.ClusterIPNone:
+		defined.Resolution = Headless
+	}
+	r.addNetworkGateway(run, object)
+	defined.Problems = problems.Problems
+	r.Define(run, host, defined)
+	if len(spec.Selector) > 0 && r.workloads.hasEntries.Get(run, object.Key.Namespace) {
+		r.addSelectedEntries(run, host, object.Key, spec)
+	}
 }
 
-func clusterIPs(spec *corev1.ServiceSpec, problems *report.Report) []string {
-	written, field := spec.ClusterIPs, "spec.clusterIPs"
-	if len(written) == 0 {
-		written, field = []string{spec.ClusterIP}, "spec.clusterIP"
+// checkNames refuses what an API server would: a host is made of the two.
+func checkNames(key model.Key) error {
+	var faults check.Faults
+	faults.Add("name", check.Label(key.Name))
+	faults.Add("namespace", check.Label(key.Namespace))
+	return faults.Err()
+}
+
+func lowerPorts(written []corev1.ServicePort, problems *report.Report) []Port {
+	ports := make([]Port, 0, len(written))
+	for i, p := range written {
+		if !problems.Invalid(report.At("spec.ports").Item(i).Child("port"), model.Dropped, check.Port(p.Port)) {
+			lowered := Port{Number: uint16(p.Port), Name: p.Name}
+			lowered.Protocol, lowered.Guessed = protocolOf(p)
+			ports = append(ports, lowered)
+		}
 	}
-	var addresses []string
+	return ports
+}
+
+func clusterIPs(spec *corev1.ServiceSpec, problems *report.Report) []netip.Prefix {
+	if len(spec.ClusterIPs) > 0 {
+		return parseAddresses(spec.ClusterIPs, "spec.clusterIPs", problems)
+	}
+	return parseAddresses([]string{spec.ClusterIP}, "spec.clusterIP", problems)
+}
+
+func parseAddresses(written []string, field string, problems *report.Report) []netip.Prefix {
+	var addresses []netip.Prefix
 	for _, text := range written {
 		if text == "" || text == corev1.ClusterIPNone {
 			continue
 		}
 		if address, err := check.IP(text); !problems.Invalid(report.At(field), model.Ignored, err) {
-			addresses = append(addresses, address.String())
+			addresses = append(addresses, netip.PrefixFrom(address, address.BitLen()))
 		}
 	}
 	return addresses
 }
 
-func protocolOf(p corev1.ServicePort) (protocol cluster.Protocol, unspeakable string) {
-	if p.Protocol != "" && p.Protocol != corev1.ProtocolTCP {
-		return cluster.HTTP1, string(p.Protocol)
+func (d *Definition) resolveByDNS(host string, spec *corev1.ServiceSpec) {
+	d.Resolution = ByDNS
+	for i := range d.Ports {
+		p := &d.Ports[i]
+		target := p.Number
+		// The name of a headless Service resolves to its pods, so nothing maps the port.
+		written := spec.Ports[slices.IndexFunc(spec.Ports, func(w corev1.ServicePort) bool { return w.Port == int32(p.Number) })]
+		if spec.ClusterIP == corev1.ClusterIPNone && check.Port(written.TargetPort.IntVal) == nil {
+			target = uint16(written.TargetPort.IntVal)
+		}
+		p.DNS = []Member{{Endpoint: endpoint.Endpoint{Address: host, Port: target}}}
 	}
-	switch app := ptr.Deref(p.AppProtocol, ""); app {
-	case "kubernetes.io/h2c", "h2c", "http2", "grpc":
-		return cluster.HTTP2, ""
-	case "kubernetes.io/wss", "https", "HTTPS":
-		return cluster.HTTP1, app
-	}
-	return cluster.HTTP1, ""
 }
 
-// The name of a headless Service resolves to its pods, so nothing maps the port.
-func dnsPort(spec *corev1.ServiceSpec, p corev1.ServicePort) uint16 {
-	if spec.ClusterIP == corev1.ClusterIPNone && check.Port(p.TargetPort.IntVal) == nil {
-		return uint16(p.TargetPort.IntVal)
+// addSelectedEntries gives a Service the workloads outside Kubernetes that it selects.
+func (r *Resolver) addSelectedEntries(run *memo.Run, host string, key model.Key, spec *corev1.ServiceSpec) {
+	selected := selectFrom(r.workloads.entries.Values(run, key.Namespace), spec.Selector)
+	for _, p := range spec.Ports {
+		shard := &Shard{Source: key, Ports: []ShardPort{{Name: p.Name}}}
+		for _, w := range selected {
+			port := cmp.Or(int32(w.Ports[cmp.Or(p.TargetPort.StrVal, p.Name)]), p.TargetPort.IntVal, p.Port)
+			if check.Port(port) == nil {
+				shard.Members = append(shard.Members, slices.DeleteFunc(w.Members(uint16(port)), Member.IsName)...)
+			}
+		}
+		r.AddShard(run, host, shard)
 	}
-	return uint16(p.Port)
 }
 
-func (r *Resolver) addEndpointSlice(run *memo.Run, slice input.Object[discoveryv1.EndpointSlice]) {
-	service := slice.Value.Labels[discoveryv1.LabelServiceName]
-	if service == "" {
+func (r *Resolver) addServiceImport(run *memo.Run, object input.Object[api.ServiceImport]) {
+	spec := &object.Value.Spec
+	problems := report.Report{Object: object.Key}
+	if problems.Invalid(report.At("metadata"), model.Dropped, checkNames(object.Key)) {
+		r.table.ReportToAll(run, problems.Problems)
 		return
 	}
-	problems := report.Report{Object: slice.Key, Unread: slice.Unread}
-	lowered := &shard{source: slice.Key, members: make([]member, 0, len(slice.Value.Endpoints))}
-	for i, p := range slice.Value.Ports {
-		if p.Port != nil && !problems.Invalid(report.At("ports").Item(i).Child("port"), model.Dropped, check.Port(*p.Port)) {
-			lowered.ports = append(lowered.ports, shardPort{name: ptr.Deref(p.Name, ""), number: uint16(*p.Port)})
-		}
+	defined := &Definition{
+		Origin:    hosts.Origin{Key: object.Key, Created: object.Value.CreationTimestamp.Time},
+		Ports:     lowerPorts(spec.Ports, &problems),
+		Addresses: parseAddresses(spec.IPs, "spec.ips", &problems),
 	}
-	for i := range slice.Value.Endpoints {
-		if m, ok := sliceMember(&slice.Value.Endpoints[i], report.At("endpoints").Item(i), &problems); ok {
-			lowered.members = append(lowered.members, m)
-		}
+	if spec.Type == "Headless" {
+		defined.Resolution = Headless
 	}
-	problems.TakeUnread(nil, model.Ignored)
-	lowered.problems = problems.Problems
-	r.shards.Emit(run, r.Host(slice.Key.Namespace, service), lowered)
-}
-
-func sliceMember(e *discoveryv1.Endpoint, at *report.Field, problems *report.Report) (member, bool) {
-	ready := ptr.Deref(e.Conditions.Ready, true)
-	draining := ptr.Deref(e.Conditions.Serving, true) && ptr.Deref(e.Conditions.Terminating, false)
-	if problems.TakeUnread(at.Child("conditions"), model.Dropped) || !ready && !draining || len(e.Addresses) == 0 {
-		return member{}, false
-	}
-	// Kubernetes gives an endpoint's further addresses no meaning.
-	m, err := newMember(endpoint.Endpoint{Address: e.Addresses[0]})
-	if problems.Invalid(at.Child("addresses").Item(0), model.Dropped, err) {
-		return member{}, false
-	}
-	if zone := ptr.Deref(e.Zone, ""); zone != "" && !problems.Invalid(at.Child("zone"), model.Ignored, check.Name(zone)) {
-		m.Locality.Zone = zone
-	}
-	m.lastResort = !ready
-	return m, true
+	defined.Problems = problems.Problems
+	r.Define(run, r.HostOf(object.Key), defined)
 }

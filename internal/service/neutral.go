@@ -7,46 +7,48 @@ import (
 
 	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/check"
+	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/internal/input"
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/report"
 	"github.com/xdskit/xdskit/model"
 )
 
-func (r *Resolver) addNeutralService(run *memo.Run, service input.Object[model.Service]) {
-	host := service.Value.Host
-	problems := report.Report{Object: service.Key}
-	defined := &definition{source: service.Key}
-	for i, p := range service.Value.Ports {
+func (r *Resolver) addNeutralService(run *memo.Run, object input.Object[model.Service]) {
+	host := object.Value.Host
+	problems := report.Report{Object: object.Key}
+	defined := &Definition{Origin: hosts.Origin{Key: object.Key}}
+	if object.Value.DNS {
+		defined.Resolution = ByDNS
+	}
+	for i, p := range object.Value.Ports {
 		at := report.At("ports").Item(i)
-		if problems.Invalid(at.Child("port"), model.Dropped, check.Port(p.Port)) {
+		var faults check.Faults
+		faults.Add("port", check.Port(p.Port))
+		faults.Require(p.Protocol <= cluster.ClientProtocol, "protocol", "must be HTTP1, HTTP2 or ClientProtocol")
+		if problems.Invalid(at, model.Dropped, faults.Err()) {
 			continue
 		}
-		if _, taken := defined.port(p.Port); taken {
+		if _, taken := defined.Port(p.Port); taken {
 			problems.Addf(at.Child("port"), model.Conflict, model.Dropped, "port %d is listed twice; merge the two", p.Port)
 			continue
 		}
-		lowered := port{number: p.Port, name: strconv.Itoa(int(p.Port)), protocol: p.Protocol}
-		if p.Protocol > cluster.HTTP2 {
-			lowered.unspeakable = "an unknown protocol"
-		}
-		if service.Value.DNS {
-			for _, m := range neutralMembers(p, true, at, &problems) {
-				lowered.dns = append(lowered.dns, m.Endpoint)
-			}
+		lowered := Port{Number: p.Port, Name: strconv.Itoa(int(p.Port)), Protocol: [...]Protocol{HTTP, HTTP2, Detect}[p.Protocol]}
+		if object.Value.DNS {
+			lowered.DNS = neutralMembers(p, true, at, &problems)
 		} else {
-			own := report.Report{Object: service.Key}
+			own := report.Report{Object: object.Key}
 			members := neutralMembers(p, false, at, &own)
-			r.shards.Emit(run, host, &shard{service.Key, []shardPort{{name: lowered.name}}, members, own.Problems})
+			r.AddShard(run, host, &Shard{Source: object.Key, Ports: []ShardPort{{Name: lowered.Name}}, Members: members, Problems: own.Problems})
 		}
-		defined.ports = append(defined.ports, lowered)
+		defined.Ports = append(defined.Ports, lowered)
 	}
-	defined.problems = problems.Problems
-	r.definitions.Emit(run, host, defined)
+	defined.Problems = problems.Problems
+	r.Define(run, host, defined)
 }
 
-func neutralMembers(p model.ServicePort, byDNS bool, at *report.Field, problems *report.Report) []member {
-	members := make([]member, 0, len(p.Endpoints))
+func neutralMembers(p model.ServicePort, byDNS bool, at *report.Field, problems *report.Report) []Member {
+	members := make([]Member, 0, len(p.Endpoints))
 	var totalWeight uint64
 	for i, e := range p.Endpoints {
 		at := at.Child("endpoints").Item(i)
@@ -65,9 +67,6 @@ func neutralMembers(p model.ServicePort, byDNS bool, at *report.Field, problems 
 	if totalWeight > math.MaxUint32 {
 		problems.Addf(at.Child("endpoints"), model.InvalidValue, model.Approximated,
 			"the weights add up to more than 4294967295, so they are scaled down; use smaller ones")
-		for i := range members {
-			members[i].Weight /= uint32(2 * (totalWeight/math.MaxUint32 + 1))
-		}
 	}
 	return members
 }

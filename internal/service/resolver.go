@@ -1,6 +1,5 @@
-// Package service is the one backend resolver. Each registry emits what it knows
-// of a host, and a cluster's name then resolves to a refusal, or to a cluster and
-// its endpoints.
+// Package service is the one backend resolver. Each registry emits what it knows of a
+// host, and a cluster's name then resolves to a refusal, or to a cluster and its endpoints.
 //
 // What a service is and where it runs are indexed apart, so that a change of
 // endpoints reaches nothing but load assignments.
@@ -12,52 +11,57 @@ import (
 
 	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/endpoint"
+	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/internal/input"
 	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/internal/memo"
+	"github.com/xdskit/xdskit/internal/secret"
+	"github.com/xdskit/xdskit/internal/wire"
 	"github.com/xdskit/xdskit/model"
 )
 
+// The hosts of ServiceImports end in this, whatever the cluster's domain.
+const importSuffix = ".svc.clusterset.local"
+
 // Resolver answers for the backends of one graph.
 type Resolver struct {
+	// Directory lists hosts by the namespace of each object that has one, and all under hosts.Any.
+	Directory *memo.Index[string, string]
+	// Exceptions are the hosts whose service or policy depends on a proxy's namespace.
+	Exceptions *hosts.Exceptions
+
 	options    model.Options
 	hostSuffix string
+	feed       *input.Feed
+	table      *hosts.Table
+	secrets    *secret.Store
+
 	// definitions and shards are by host.
-	definitions *memo.Index[string, *definition]
-	shards      *memo.Index[string, *shard]
+	definitions *memo.Index[string, *Definition]
+	shards      *memo.Index[string, *Shard]
+	workloads   workloads
+	networks    networks
+	rules       rules
 	tlsPolicies tlsPolicies
+	outlooks    *memo.Unit[Viewer, outlook]
+	accounts    *memo.Unit[Target, []string]
 
 	overrides   map[cluster.Name][]endpoint.Endpoint
 	inBootstrap map[cluster.Name]bool
 	collector   cluster.Name
 }
 
-// A definition is what one object says that a service is.
-type definition struct {
-	source     model.Key
-	ports      []port
-	clusterIPs []string
-	// alias is the name that an ExternalName Service stands for.
-	alias    string
-	problems []model.Problem
-}
-
-type port struct {
-	number   uint16
-	name     string
-	protocol cluster.Protocol
-	// unspeakable names a protocol that the proxy cannot use for HTTP.
-	unspeakable string
-	// dns, if set, is resolved in place of EDS.
-	dns []endpoint.Endpoint
-}
-
 // New declares the resolver's units. Options must be valid.
-func New(graph *memo.Graph, feed *input.Feed, options model.Options) *Resolver {
+func New(graph *memo.Graph, feed *input.Feed, table *hosts.Table, secrets *secret.Store, options model.Options) *Resolver {
 	r := &Resolver{
+		Directory:   memo.NewIndex[string](graph, strings.Compare),
+		Exceptions:  hosts.NewExceptions(graph),
 		options:     options,
 		hostSuffix:  ".svc." + strings.ToLower(cmp.Or(options.ClusterDomain, model.DefaultClusterDomain)),
-		definitions: memo.NewIndex[string](graph, func(a, b *definition) int { return a.source.Compare(b.source) }),
+		feed:        feed,
+		table:       table,
+		secrets:     secrets,
+		definitions: memo.NewIndex[string](graph, compareDefinitions),
 		shards:      memo.NewIndex[string](graph, compareShards),
 		overrides:   map[cluster.Name][]endpoint.Endpoint{},
 		inBootstrap: map[cluster.Name]bool{},
@@ -72,53 +76,68 @@ func New(graph *memo.Graph, feed *input.Feed, options model.Options) *Resolver {
 	if tracing := options.Listeners.HTTP.Tracing; tracing != nil {
 		r.collector = cluster.Named(tracing.Cluster)
 	}
+	r.declareWorkloads(graph)
+	r.declareNetworks(graph)
 	input.Each(feed, kind.Service, r.addService)
+	input.Each(feed, kind.ServiceImport, r.addServiceImport)
 	input.Each(feed, kind.EndpointSlice, r.addEndpointSlice)
+	input.Each(feed, kind.Endpoints, r.addEndpoints)
 	r.watchTLSPolicies(graph, feed)
 	input.Each(feed, kind.NeutralService, r.addNeutralService)
+	r.declareRules(graph)
+	r.outlooks = memo.NewUnit(graph, r.findOutlook)
+	r.accounts = memo.NewUnit(graph, r.findAccounts)
 	return r
 }
 
 // Host returns the host of a Kubernetes Service.
 func (r *Resolver) Host(namespace, name string) string { return name + "." + namespace + r.hostSuffix }
 
-// Builds reports whether a cluster is ours to build, and not the bootstrap's or a hook's.
-func (r *Resolver) Builds(name cluster.Name) bool {
-	return name.Direction == cluster.Outbound && !r.inBootstrap[name]
-}
-
-// Sources returns the object that defines a cluster's service, or that would.
-func (r *Resolver) Sources(run *memo.Run, name cluster.Name) []model.Key {
-	if service, found := r.definitions.First(run, name.Host); found {
-		return []model.Key{service.source}
+// HostOf returns the host of a Service or a ServiceImport.
+func (r *Resolver) HostOf(key model.Key) string {
+	if key.Kind == kind.ServiceImport.Kind {
+		return key.Name + "." + key.Namespace + importSuffix
 	}
-	return []model.Key{r.keyOf(name.Host)}
+	return r.Host(key.Namespace, key.Name)
 }
 
-func (r *Resolver) keyOf(host string) model.Key {
-	if short, ok := strings.CutSuffix(host, r.hostSuffix); ok {
-		name, namespace, _ := strings.Cut(short, ".")
-		return model.NewKey(kind.Service, namespace, name)
+// KeyOf returns the Service or ServiceImport that would have a host, or else the neutral service.
+func (r *Resolver) KeyOf(host string) model.Key {
+	groupKind := kind.Service
+	short, ok := strings.CutSuffix(host, r.hostSuffix)
+	if !ok {
+		groupKind = kind.ServiceImport
+		short, ok = strings.CutSuffix(host, importSuffix)
+	}
+	if name, namespace, _ := strings.Cut(short, "."); ok && namespace != "" && !strings.Contains(namespace, ".") {
+		return model.NewKey(groupKind, namespace, name)
 	}
 	return model.NewKey(kind.NeutralService, "", host)
 }
+
+// RootNamespace returns the one whose settings apply to all others.
+func (r *Resolver) RootNamespace() string {
+	return cmp.Or(r.options.Mesh.RootNamespace, model.DefaultRootNamespace)
+}
+
+// List emits a host into the directory.
+func (r *Resolver) List(run *memo.Run, namespace, host string) {
+	r.Directory.Emit(run, hosts.Any, host)
+	if namespace != "" {
+		r.Directory.Emit(run, namespace, host)
+	}
+}
+
+// Builds reports whether a cluster is ours to build, and not the bootstrap's or a hook's.
+func (r *Resolver) Builds(name cluster.Name) bool {
+	return (name.Direction == cluster.Outbound || name.Direction == cluster.Relay || name == Unresolved()) && !r.inBootstrap[name]
+}
+
+// Unresolved returns the cluster that stands for a backend that could not be resolved. It
+// is built, with no endpoints, only for gRPC clients, which wait for any that a route names.
+func Unresolved() cluster.Name { return cluster.Named(wire.UnresolvedCluster) }
 
 // Collector returns the cluster that traces go to, if any.
 func (r *Resolver) Collector() (cluster.Name, bool) {
 	return r.collector, r.collector != cluster.Name{}
 }
-
-// port prefers, of two ports with one number, the one that can carry HTTP.
-func (d *definition) port(number uint16) (found port, ok bool) {
-	if d == nil {
-		return port{}, false
-	}
-	for _, p := range d.ports {
-		if p.number == number && (!ok || found.unspeakable != "") {
-			found, ok = p, true
-		}
-	}
-	return found, ok
-}
-
-func (d *definition) neutral() bool { return d != nil && d.source.Group == kind.NeutralGroup }

@@ -2,12 +2,12 @@ package service
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/xdskit/xdskit/internal/input"
 	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/policy"
+	"github.com/xdskit/xdskit/internal/report"
 	"github.com/xdskit/xdskit/model"
 )
 
@@ -47,18 +47,13 @@ func (r *Resolver) watchTLSPolicies(graph *memo.Graph, feed *input.Feed) {
 	p.anyUsed = memo.NewUnit(graph, func(run *memo.Run, domain string) bool { return p.counts.Count(run, domain) > 0 })
 }
 
-func parentDomain(host string) string {
-	_, parent, _ := strings.Cut(host, ".")
-	return parent
-}
-
-func (p *tlsPolicies) check(run *memo.Run, host, portName string) *Refusal {
+func (p *tlsPolicies) check(run *memo.Run, host, portName string) *report.Refusal {
 	if !p.anyUsed.Get(run, parentDomain(host)) {
 		return nil
 	}
 	for _, target := range p.byHost.Values(run, host) {
 		if target.portName == "" || target.portName == portName {
-			return Refuse(model.UnsupportedProtocol, "%s asks for TLS to this backend, which is not supported; remove it to send plain text", target.policy)
+			return report.Refuse(model.UnsupportedProtocol, "%s asks for TLS to this backend, which is not supported; remove it to send plain text", target.policy)
 		}
 	}
 	return nil

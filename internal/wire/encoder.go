@@ -23,7 +23,7 @@ type Encoder struct {
 	hasher                      hash.Hash
 }
 
-// Message encodes the fields of message, followed by children.
+// Message encodes the fields of message, which may be nil, followed by children.
 func (e *Encoder) Message(message proto.Message, children []*Part) Part {
 	return e.assemble(e.marshal(message), children, e.gather(children))
 }

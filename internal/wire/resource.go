@@ -3,6 +3,8 @@ package wire
 import (
 	"encoding/hex"
 	"sync"
+	"unsafe"
+	"weak"
 )
 
 // Resource is an encoded xDS resource. Once its [Queue] has filled it, it is
@@ -11,8 +13,10 @@ type Resource struct {
 	typeURL string
 	name    string
 	content Part
-	join    sync.Once
-	joined  string
+	// joined is held only for as long as a caller holds it. The classes of a mesh share
+	// their parts, and would else each keep a copy of megabytes.
+	joining sync.Mutex
+	joined  weak.Pointer[byte]
 }
 
 // TypeURL returns the resource's type.
@@ -27,14 +31,26 @@ func (r *Resource) Digest() Digest { return r.content.digest }
 // Version returns the digest as text.
 func (r *Resource) Version() string { return hex.EncodeToString(r.content.digest[:]) }
 
-// Encoded returns the resource's protobuf bytes, which are joined on first request.
+// Encoded returns the resource's protobuf bytes, which are joined on request.
 func (r *Resource) Encoded() string {
 	if len(r.content.children) == 0 {
 		return r.content.own
 	}
-	r.join.Do(func() { r.joined = r.content.join() })
-	return r.joined
+	r.joining.Lock()
+	defer r.joining.Unlock()
+	first := r.joined.Value()
+	if first == nil {
+		first = unsafe.StringData(r.content.join())
+		r.joined = weak.Make(first)
+	}
+	return unsafe.String(first, r.content.size)
 }
+
+// Absent returns a resource with no content, which stands for the lack of one.
+func Absent(typeURL, name string) *Resource { return &Resource{typeURL: typeURL, name: name} }
+
+// IsAbsent reports whether a filled resource came from [Absent].
+func (r *Resource) IsAbsent() bool { return r.content.digest == Digest{} }
 
 // Equal reports whether two resources, either of which may be nil, hold the same bytes.
 func (r *Resource) Equal(other *Resource) bool {

@@ -9,6 +9,8 @@ const (
 	ListenerType = typeURLPrefix + "envoy.config.listener.v3.Listener"
 	RouteType    = typeURLPrefix + "envoy.config.route.v3.RouteConfiguration"
 	SecretType   = typeURLPrefix + "envoy.extensions.transport_sockets.tls.v3.Secret"
+	// NameTableType is Istio's, for the DNS proxy beside a sidecar.
+	NameTableType = typeURLPrefix + "istio.networking.nds.v1.NameTable"
 )
 
 // The repeated fields that are encoded as parts of their own.
@@ -18,6 +20,16 @@ const (
 	FilterChainsField = 3 // of Listener
 )
 
+// The clusters whose names are outside the grammar.
+const (
+	// UnresolvedCluster stands for a backend that could not be resolved. The backend's
+	// own name would not do: its cluster may exist for the sake of another route.
+	UnresolvedCluster = "xdskit|unresolved-backend"
+	// These take a sidecar's traffic for unknown destinations. They are named as in Istio.
+	PassthroughCluster        = "PassthroughCluster"
+	InboundPassthroughCluster = "InboundPassthroughCluster"
+)
+
 // CoreTypes returns the type URLs above, each after those that it depends on.
 func CoreTypes() []string {
 	return []string{ClusterType, EndpointType, SecretType, ListenerType, RouteType}
@@ -25,4 +37,7 @@ func CoreTypes() []string {
 
 // IsReservedName reports whether a name is of the kind that xdskit gives its own
 // resources, and hooks may not give theirs.
-func IsReservedName(name string) bool { return strings.ContainsAny(name, "/|") }
+func IsReservedName(name string) bool {
+	return strings.ContainsAny(name, "/|") || name == PassthroughCluster || name == InboundPassthroughCluster ||
+		strings.HasPrefix(name, "outbound_.") || strings.HasPrefix(name, "file-cert:") || strings.HasPrefix(name, "file-root:")
+}

@@ -20,7 +20,7 @@ import (
 	"github.com/xdskit/xdskit/model"
 )
 
-// A parent is the outcome of one parentRef that names an existing Gateway.
+// A parent is the outcome of one parentRef that names an existing Gateway, or a Service.
 type parent struct {
 	refIndex int
 	gateway  model.Key
@@ -29,7 +29,7 @@ type parent struct {
 	refused   finding
 }
 
-// attach emits where each Gateway serves a route.
+// attach emits where each Gateway, and the mesh, serves a route.
 func (s *Source) attach(run *memo.Run, object input.Object[gatewayv1.HTTPRoute]) []parent {
 	spec := &object.Value.Spec
 	// These problems concern every parent. The rules' own are left to the lowering.
@@ -38,28 +38,42 @@ func (s *Source) attach(run *memo.Run, object input.Object[gatewayv1.HTTPRoute])
 
 	var parents []parent
 	for i, ref := range spec.ParentRefs {
-		own := report.Report{Object: object.Key}
 		at := report.At("spec.parentRefs").Item(i)
 		p := parent{refIndex: i, gateway: reference{ref.Group, ref.Kind, ref.Namespace, ref.Name}.key(object.Key, kind.Gateway)}
-		found := s.findGateway(run, p.gateway, at, &own)
-		if found == nil {
-			s.table.ReportToAll(run, own.Problems)
-			continue
-		}
 		if len(hostnames) == 0 || slices.Contains(brokenRefs, i) {
 			p.refused = finding{string(gatewayv1.RouteReasonUnsupportedValue), firstDropped(shared.Problems)}
-		} else if s.match(run, &p, found, ref, object.Key.Namespace, hostnames); !p.refused.healthy() {
-			own.Addf(at, model.NotAttached, model.Dropped, "%s", p.refused.message)
 		}
-		s.table.Report(run, proxyOf(p.gateway), shared.Problems)
-		s.table.Report(run, proxyOf(p.gateway), own.Problems)
-		parents = append(parents, p)
+		unplaced := report.Report{Object: object.Key}
+		if isService(p.gateway) {
+			if unplaced.Problems = slices.Clone(shared.Problems); p.refused.healthy() {
+				s.attachToService(run, &p, ref, hosts.Origin{Key: object.Key, Created: object.Value.CreationTimestamp.Time}, at, &unplaced)
+			}
+			parents = append(parents, p)
+		} else {
+			for _, p.gateway.Cluster = range s.findGateways(run, p.gateway, at, &unplaced) {
+				parents = append(parents, s.attachToGateway(run, p, ref, hostnames, at, shared))
+			}
+		}
+		s.table.ReportToAll(run, unplaced.Problems)
 	}
 	if len(parents) == 0 {
 		s.table.ReportToAll(run, shared.Problems)
 	}
 	s.emitAttachments(run, object.Key, parents, hostnames)
 	return parents
+}
+
+// attachToGateway also reports the route's shared problems to the Gateway's proxies.
+func (s *Source) attachToGateway(run *memo.Run, p parent, ref gatewayv1.ParentReference, hostnames []string, at *report.Field, shared report.Report) parent {
+	own := report.Report{Object: shared.Object}
+	if g := s.gateways.Get(run, p.gateway); g != nil && p.refused.healthy() {
+		if s.match(run, &p, g, ref, shared.Object, hostnames); !p.refused.healthy() {
+			own.Addf(at, model.NotAttached, model.Dropped, "%s", p.refused.message)
+		}
+	}
+	s.table.Report(run, proxyOf(p.gateway), shared.Problems)
+	s.table.Report(run, proxyOf(p.gateway), own.Problems)
+	return p
 }
 
 func inRule(unread model.UnreadField) bool { return strings.HasPrefix(unread.Field, "spec.rules[") }
@@ -102,25 +116,26 @@ func checkScope(spec *gatewayv1.HTTPRouteSpec, problems *report.Report) (hostnam
 	if spec.UseDefaultGateways == gatewayv1.GatewayDefaultScopeAll {
 		problems.Addf(report.At("spec.useDefaultGateways"), model.Unsupported, model.Ignored, "default Gateways are not supported; name one in parentRefs")
 	} else if len(spec.ParentRefs) == 0 {
-		problems.Addf(report.At("spec.parentRefs"), model.NotAttached, model.Dropped, "the route has no parent; name a Gateway here")
+		problems.Addf(report.At("spec.parentRefs"), model.NotAttached, model.Dropped, "the route has no parent; name a Gateway or a Service here")
 	}
 	return hostnames, brokenRefs
 }
 
-func (s *Source) findGateway(run *memo.Run, key model.Key, at *report.Field, problems *report.Report) *gateway {
-	if key.GroupKind() != kind.Gateway {
-		problems.Addf(at, model.UnsupportedKind, model.Ignored, "parents of kind %s are not supported; name a Gateway", key.GroupKind())
+// findGateways returns the clusters that have the Gateway, and whose proxies the route counts for.
+func (s *Source) findGateways(run *memo.Run, key model.Key, at *report.Field, problems *report.Report) []string {
+	if key.GroupKind() != kind.Gateway || key.Namespace == "" {
+		problems.Addf(at, model.UnsupportedKind, model.Ignored, "parents of kind %s are not supported; name a Gateway, or a Service with the group \"\"", key.GroupKind())
 		return nil
 	}
-	found := s.gateways.Get(run, key)
-	if found == nil {
+	clusters := s.table.ParentClusters(run, proxyOf(key))
+	if len(clusters) == 0 {
 		problems.Addf(at, model.GatewayNotFound, model.Dropped, "%s is not found; add it, or correct the name", key)
 	}
-	return found
+	return clusters
 }
 
 // match finds the listeners that take a route, or the first step at which none is left.
-func (s *Source) match(run *memo.Run, p *parent, g *gateway, ref gatewayv1.ParentReference, namespace string, hostnames []string) {
+func (s *Source) match(run *memo.Run, p *parent, g *gateway, ref gatewayv1.ParentReference, route model.Key, hostnames []string) {
 	var named, allowed bool
 	for i := range g.listeners {
 		l := &g.listeners[i]
@@ -128,7 +143,7 @@ func (s *Source) match(run *memo.Run, p *parent, g *gateway, ref gatewayv1.Paren
 			continue
 		}
 		named = true
-		if !l.takesHTTPRoutes || !s.admits(run, l, p.gateway.Namespace, namespace) {
+		if !l.takesHTTPRoutes || !s.admits(run, l, p.gateway.Namespace, route) {
 			continue
 		}
 		allowed = true
@@ -149,18 +164,18 @@ func (s *Source) match(run *memo.Run, p *parent, g *gateway, ref gatewayv1.Paren
 	}
 }
 
-func (s *Source) admits(run *memo.Run, l *gatewayListener, gatewayNamespace, routeNamespace string) bool {
+func (s *Source) admits(run *memo.Run, l *gatewayListener, gatewayNamespace string, route model.Key) bool {
 	switch l.from {
 	case gatewayv1.NamespacesFromAll:
 		return true
 	case gatewayv1.NamespacesFromSame:
-		return gatewayNamespace == routeNamespace
+		return gatewayNamespace == route.Namespace
 	case gatewayv1.NamespacesFromSelector:
 		set := labels.Set{}
-		if namespace := input.Get[corev1.Namespace](s.feed, run, model.NewKey(kind.Namespace, "", routeNamespace)); namespace.Value != nil {
+		if namespace := input.Get[corev1.Namespace](s.feed, run, route.Sibling(kind.Namespace, "", route.Namespace)); namespace.Value != nil {
 			maps.Copy(set, namespace.Value.Labels)
 		}
-		set[corev1.LabelMetadataName] = routeNamespace // an API server always adds it
+		set[corev1.LabelMetadataName] = route.Namespace // an API server always adds it
 		return l.selector.Matches(set)
 	}
 	return false
@@ -188,7 +203,7 @@ func eachGateway(parents []parent, visit func(gateway model.Key, listeners []int
 func (s *Source) emitAttachments(run *memo.Run, route model.Key, parents []parent, hostnames []string) {
 	eachGateway(parents, func(key model.Key, listeners []int) {
 		g := s.gateways.Get(run, key)
-		attachment := hosts.Attachment{Route: route, Lowering: s.routes}
+		attachment := hosts.Attachment{Route: route, Lowering: hosts.Fixed{Unit: s.routes}}
 		for _, i := range listeners {
 			if l := &g.listeners[i]; l.serves() {
 				attachment.Bindings = g.layout.Bind(attachment.Bindings, l.site, hostnames)

@@ -8,7 +8,6 @@ import (
 	"github.com/xdskit/xdskit/internal/check"
 	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/internal/report"
-	"github.com/xdskit/xdskit/internal/service"
 	"github.com/xdskit/xdskit/model"
 	"github.com/xdskit/xdskit/route"
 )
@@ -67,26 +66,27 @@ func (l *lowering) resolveBackend(ref gatewayv1.BackendObjectReference, at *repo
 	return name
 }
 
-func (l *lowering) clusterOf(ref gatewayv1.BackendObjectReference) (cluster.Name, *service.Refusal) {
+func (l *lowering) clusterOf(ref gatewayv1.BackendObjectReference) (cluster.Name, *report.Refusal) {
 	key := reference{ref.Group, ref.Kind, ref.Namespace, ref.Name}.key(l.problems.Object, kind.Service)
 	foreign := l.hooks.Kind(key.GroupKind()).Backend != nil
-	if key.GroupKind() != kind.Service && !foreign {
-		return cluster.Name{}, service.Refuse(model.UnsupportedKind, "backends of kind %s are not supported; name a Service", key.GroupKind())
+	if !isService(key) && !foreign {
+		return cluster.Name{}, report.Refuse(model.UnsupportedKind, "backends of kind %s are not supported; name a Service", key.GroupKind())
 	}
-	if refusal := l.checkGrant(l.run, l.problems.Object, key); refusal != nil {
+	// In a mesh, any client may call any Service as it is.
+	if refusal := l.checkGrant(l.run, l.problems.Object, key); refusal != nil && (!l.inMesh || foreign) {
 		return cluster.Name{}, refusal
 	}
 	if foreign {
 		return l.resolveForeignBackend(key, ref.Port)
 	}
 	if check.Label(key.Name) != nil || check.Label(key.Namespace) != nil {
-		return cluster.Name{}, service.Refuse(model.ServiceNotFound, "no Service can be called %.80q in namespace %.80q; write each as one DNS label", key.Name, key.Namespace)
+		return cluster.Name{}, report.Refuse(model.ServiceNotFound, "no Service can be called %.80q in namespace %.80q; write each as one DNS label", key.Name, key.Namespace)
 	}
 	if check.Port(ptr.Deref(ref.Port, 0)) != nil {
-		return cluster.Name{}, service.Refuse(model.PortNotFound, "a Service backend needs a port from 1 to 65535; set one")
+		return cluster.Name{}, report.Refuse(model.PortNotFound, "a Service backend needs a port from 1 to 65535; set one")
 	}
-	name := cluster.Name{Port: uint16(*ref.Port), Host: l.services.Host(key.Namespace, key.Name)}
-	return name, l.services.Check(l.run, name)
+	name := cluster.Name{Port: uint16(*ref.Port), Host: l.services.HostOf(key)}
+	return name, l.services.Check(l.run, viewerOf(l.problems.Object), name)
 }
 
 // addMirror leaves out an invalid mirror, which takes nothing from the rule.

@@ -11,21 +11,20 @@ import (
 	"github.com/xdskit/xdskit/internal/hook"
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/report"
-	"github.com/xdskit/xdskit/internal/service"
 	"github.com/xdskit/xdskit/model"
 	"github.com/xdskit/xdskit/route"
 )
 
 // These resolve references to the kinds that hooks declare.
 
-func hookRefusal(ref model.Key, err error) *service.Refusal {
+func hookRefusal(ref model.Key, err error) *report.Refusal {
 	if err == nil {
 		return nil
 	}
-	return service.Refuse(model.HookFailed, "%s cannot be used: %v", ref, err)
+	return report.Refuse(model.HookFailed, "%s cannot be used: %v", ref, err)
 }
 
-func (l *lowering) callHook(ref model.Key, fn func(model.Context) error) *service.Refusal {
+func (l *lowering) callHook(ref model.Key, fn func(model.Context) error) *report.Refusal {
 	reported, err := l.hooks.Run(l.run, hook.Call{Sources: []model.Key{l.problems.Object}}, fn)
 	l.problems.Problems = append(l.problems.Problems, reported...)
 	return hookRefusal(ref, err)
@@ -33,7 +32,7 @@ func (l *lowering) callHook(ref model.Key, fn func(model.Context) error) *servic
 
 // resolveExtension returns the filters that an ExtensionRef stands for.
 func (l *lowering) resolveExtension(written *gatewayv1.LocalObjectReference, at *report.Field) (filters route.Filters, ok bool) {
-	ref := model.Key{Group: string(written.Group), Kind: string(written.Kind), Namespace: l.problems.Object.Namespace, Name: string(written.Name)}
+	ref := model.Key{Cluster: l.problems.Object.Cluster, Group: string(written.Group), Kind: string(written.Kind), Namespace: l.problems.Object.Namespace, Name: string(written.Name)}
 	resolve := l.hooks.Kind(ref.GroupKind()).Filter
 	if resolve == nil {
 		l.problems.Addf(at, model.UnsupportedKind, model.AnswersError, "filters of kind %s are not supported; remove it to serve the rule without", ref.GroupKind())
@@ -56,7 +55,7 @@ func (l *lowering) resolveExtension(written *gatewayv1.LocalObjectReference, at 
 	return filters, refusal == nil
 }
 
-func (l *lowering) resolveForeignBackend(ref model.Key, port *gatewayv1.PortNumber) (name cluster.Name, refusal *service.Refusal) {
+func (l *lowering) resolveForeignBackend(ref model.Key, port *gatewayv1.PortNumber) (name cluster.Name, refusal *report.Refusal) {
 	if refusal := l.callHook(ref, func(ctx model.Context) (err error) {
 		if port != nil && check.Port(*port) != nil {
 			return check.Port(*port)
@@ -72,22 +71,22 @@ func (l *lowering) resolveForeignBackend(ref model.Key, port *gatewayv1.PortNumb
 }
 
 // checkHookCluster trusts a name outside the grammar, which the embedder defines.
-func (l *lowering) checkHookCluster(name cluster.Name) *service.Refusal {
+func (l *lowering) checkHookCluster(name cluster.Name) *report.Refusal {
 	if name.Direction != cluster.Outbound && name.Direction != cluster.Inbound {
 		return nil
 	}
-	return l.services.Check(l.run, name)
+	return l.services.Check(l.run, viewerOf(l.problems.Object), name)
 }
 
 // A certificateRef is one Gateway's reference to a certificate of a hook's kind.
 type certificateRef struct{ gateway, ref model.Key }
 
 func (r certificateRef) secretName() string {
-	return fmt.Sprintf("Gateway/%s/%s/%s/%s/%s", r.gateway.Namespace, r.gateway.Name, r.ref.GroupKind(), r.ref.Namespace, r.ref.Name)
+	return fmt.Sprintf("%s/%s/%s/%s", r.gateway, r.ref.GroupKind(), r.ref.Namespace, r.ref.Name)
 }
 
 // resolveForeignCertificate is a unit of its own, so that a rotation reruns no Gateway.
-func (s *Source) resolveForeignCertificate(run *memo.Run, key certificateRef) *service.Refusal {
+func (s *Source) resolveForeignCertificate(run *memo.Run, key certificateRef) *report.Refusal {
 	reported, err := s.hooks.Run(run, hook.Call{Sources: []model.Key{key.gateway}}, func(ctx model.Context) error {
 		if err := check.Name(key.secretName()); err != nil {
 			return err
@@ -99,7 +98,7 @@ func (s *Source) resolveForeignCertificate(run *memo.Run, key certificateRef) *s
 		if pair.Chain, pair.Key, err = check.KeyPair(pair.Chain, pair.Key); err != nil {
 			return err
 		}
-		s.table.AddKeyPair(run, key.secretName(), pair)
+		s.secrets.AddKeyPair(run, key.secretName(), pair)
 		return nil
 	})
 	s.table.Report(run, proxyOf(key.gateway), reported)

@@ -133,6 +133,7 @@ func lowerRewrite(written *gatewayv1.HTTPURLRewriteFilter) (*route.Rewrite, erro
 	var faults check.Faults
 	rewrite := &route.Rewrite{Hostname: string(ptr.Deref(written.Hostname, "")), Path: lowerPathChange(written.Path, &faults)}
 	faults.Add("", rewrite.Validate())
+	faults.Require(len(faults) > 0 || !strings.Contains(rewrite.Hostname, ":"), "hostname", "must have no port")
 	return rewrite, faults.Err()
 }
 

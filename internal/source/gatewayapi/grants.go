@@ -8,7 +8,6 @@ import (
 	"github.com/xdskit/xdskit/internal/input"
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/report"
-	"github.com/xdskit/xdskit/internal/service"
 	"github.com/xdskit/xdskit/model"
 )
 
@@ -31,7 +30,7 @@ func (s *Source) addGrant(run *memo.Run, grant input.Object[gatewayv1.ReferenceG
 	for _, from := range grant.Value.Spec.From {
 		fromKind := schema.GroupKind{Group: string(from.Group), Kind: string(from.Kind)}
 		for _, to := range grant.Value.Spec.To {
-			target := model.Key{Group: string(to.Group), Kind: string(to.Kind), Namespace: grant.Key.Namespace, Name: string(ptr.Deref(to.Name, ""))}
+			target := model.Key{Cluster: grant.Key.Cluster, Group: string(to.Group), Kind: string(to.Kind), Namespace: grant.Key.Namespace, Name: string(ptr.Deref(to.Name, ""))}
 			if to.Name == nil || target.Name != "" {
 				s.grants.Emit(run, grantKey{fromKind, string(from.Namespace), target}, struct{}{})
 			}
@@ -40,15 +39,15 @@ func (s *Source) addGrant(run *memo.Run, grant input.Object[gatewayv1.ReferenceG
 }
 
 // checkGrant returns nil if from may refer to the object to.
-func (s *Source) checkGrant(run *memo.Run, from, to model.Key) *service.Refusal {
+func (s *Source) checkGrant(run *memo.Run, from, to model.Key) *report.Refusal {
 	if from.Namespace == to.Namespace {
 		return nil
 	}
-	for _, target := range [...]model.Key{to, model.NewKey(to.GroupKind(), to.Namespace, "")} {
+	for _, target := range [...]model.Key{to, to.Sibling(to.GroupKind(), to.Namespace, "")} {
 		if s.grants.Count(run, grantKey{from.GroupKind(), from.Namespace, target}) > 0 {
 			return nil
 		}
 	}
-	return service.Refuse(model.RefNotPermitted,
+	return report.Refuse(model.RefNotPermitted,
 		"%s is in another namespace; add a ReferenceGrant there for kind %s from namespace %s", to, from.Kind, from.Namespace)
 }

@@ -20,10 +20,20 @@ type lowering struct {
 	*Source
 	run      *memo.Run
 	problems report.Report
+	// inMesh is set for a route that is attached to a Service.
+	inMesh bool
 }
 
 func (s *Source) lowerRoute(run *memo.Run, object input.Object[gatewayv1.HTTPRoute]) hosts.Route {
-	l := lowering{Source: s, run: run, problems: report.Report{Object: object.Key, Unread: object.Unread}}
+	return (&lowering{Source: s, run: run}).lower(object)
+}
+
+func (s *Source) lowerMeshRoute(run *memo.Run, object input.Object[gatewayv1.HTTPRoute]) hosts.Route {
+	return (&lowering{Source: s, run: run, inMesh: true}).lower(object)
+}
+
+func (l *lowering) lower(object input.Object[gatewayv1.HTTPRoute]) hosts.Route {
+	l.problems = report.Report{Object: object.Key, Unread: object.Unread}
 	rules := object.Value.Spec.Rules
 	if len(rules) == 0 {
 		rules = []gatewayv1.HTTPRouteRule{{}} // the API's default

@@ -9,6 +9,7 @@ import (
 	"k8s.io/utils/ptr"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
+	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/check"
 	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/internal/kind"
@@ -30,7 +31,7 @@ type gatewayListener struct {
 	site      hosts.SiteID
 	holdsSite bool
 	closed    bool
-	secrets   []string
+	secrets   []cluster.Secret
 
 	takesHTTPRoutes bool
 	from            gatewayv1.FromNamespaces

@@ -83,9 +83,12 @@ func lowerPath(written *gatewayv1.HTTPPathMatch, faults *check.Faults) route.Pat
 
 func lowerValueMatch[T gatewayv1.HeaderMatchType | gatewayv1.QueryParamMatchType](matchType *T, name gatewayv1.HTTPHeaderName, value string) (route.ValueMatch, error) {
 	written := ptr.Deref(matchType, "Exact")
-	lowered := route.ValueMatch{Name: string(name), Value: value, Regex: written == "RegularExpression"}
+	lowered := route.ValueMatch{Name: string(name), Value: value}
+	if written == "RegularExpression" {
+		lowered.Type = route.Matches
+	}
 	var faults check.Faults
-	faults.Require(lowered.Regex || written == "Exact", "type", "must be Exact or RegularExpression")
+	faults.Require(lowered.Type == route.Matches || written == "Exact", "type", "must be Exact or RegularExpression")
 	return lowered, faults.Err()
 }
 

@@ -19,6 +19,7 @@ import (
 	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/report"
+	"github.com/xdskit/xdskit/internal/secret"
 	"github.com/xdskit/xdskit/internal/service"
 	"github.com/xdskit/xdskit/model"
 )
@@ -29,34 +30,29 @@ type Source struct {
 	feed     *input.Feed
 	services *service.Resolver
 	table    *hosts.Table
+	secrets  *secret.Store
 	hooks    *hook.Runner
 	options  model.Options
 
 	grants              *memo.Index[grantKey, struct{}]
-	certificates        *memo.Unit[model.Key, certificate]
-	foreignCertificates *memo.Unit[certificateRef, *service.Refusal]
+	foreignCertificates *memo.Unit[certificateRef, *report.Refusal]
 	gateways            *memo.Unit[model.Key, *gateway]
 	attachments         *memo.Unit[model.Key, []parent]
-	routes              *memo.Unit[model.Key, hosts.Route]
+	routes, meshRoutes  *memo.Unit[model.Key, hosts.Route]
 }
 
 // New declares the source's units.
-func New(graph *memo.Graph, feed *input.Feed, services *service.Resolver, table *hosts.Table, hooks *hook.Runner, options model.Options) *Source {
-	s := &Source{graph: graph, feed: feed, services: services, table: table, hooks: hooks, options: options}
+func New(graph *memo.Graph, feed *input.Feed, services *service.Resolver, table *hosts.Table, secrets *secret.Store, hooks *hook.Runner, options model.Options) *Source {
+	s := &Source{graph: graph, feed: feed, services: services, table: table, secrets: secrets, hooks: hooks, options: options}
 	s.grants = memo.NewIndex[grantKey, struct{}](graph, nil)
 	input.Each(feed, kind.ReferenceGrant, s.addGrant)
 	input.Each(feed, kind.GatewayClass, s.checkClass)
-	s.certificates = input.Derive(feed, kind.Secret, s.readCertificate)
 	s.foreignCertificates = memo.NewUnit(graph, s.resolveForeignCertificate)
 	s.gateways = input.Watch(feed, kind.Gateway, s.lowerGateway)
 	s.attachments = input.Watch(feed, kind.HTTPRoute, s.attach)
 	s.routes = input.Derive(feed, kind.HTTPRoute, s.lowerRoute)
+	s.meshRoutes = input.Derive(feed, kind.HTTPRoute, s.lowerMeshRoute)
 	return s
-}
-
-// Describes reports whether the set has a proxy's Gateway.
-func (s *Source) Describes(run *memo.Run, proxy model.Proxy) bool {
-	return s.gateways.Get(run, model.NewKey(kind.Gateway, proxy.Namespace, proxy.Name)) != nil
 }
 
 func (s *Source) controller() gatewayv1.GatewayController {
@@ -77,7 +73,7 @@ func (s *Source) checkClass(run *memo.Run, class input.Object[gatewayv1.GatewayC
 }
 
 func proxyOf(gateway model.Key) model.Proxy {
-	return model.Proxy{Kind: model.Gateway, Namespace: gateway.Namespace, Name: gateway.Name}
+	return model.Proxy{Kind: model.Gateway, Namespace: gateway.Namespace, Name: gateway.Name, Cluster: gateway.Cluster}
 }
 
 // A reference is the fields that all of the API's references have.
@@ -91,6 +87,7 @@ type reference struct {
 // key fills in the defaults of a reference that is written in the object from.
 func (r reference) key(from model.Key, defaultKind schema.GroupKind) model.Key {
 	return model.Key{
+		Cluster:   from.Cluster,
 		Group:     string(ptr.Deref(r.group, gatewayv1.Group(defaultKind.Group))),
 		Kind:      string(ptr.Deref(r.kind, gatewayv1.Kind(defaultKind.Kind))),
 		Namespace: string(ptr.Deref(r.namespace, gatewayv1.Namespace(from.Namespace))),

@@ -28,8 +28,8 @@ type statuses struct {
 }
 
 type listenerKey struct {
-	namespace, gateway string
-	listener           gatewayv1.SectionName
+	gateway  model.Key
+	listener gatewayv1.SectionName
 }
 
 // WatchStatuses keeps a status for each GatewayClass of our controller, for its
@@ -54,7 +54,7 @@ func (s *Source) WatchStatuses(adopted []model.Proxy, build func(*memo.Run, mode
 }
 
 func (st *statuses) owns(run *memo.Run, gateway input.Object[gatewayv1.Gateway]) bool {
-	class := input.Get[gatewayv1.GatewayClass](st.feed, run, model.NewKey(kind.GatewayClass, "", string(gateway.Value.Spec.GatewayClassName)))
+	class := input.Get[gatewayv1.GatewayClass](st.feed, run, gateway.Key.Sibling(kind.GatewayClass, "", string(gateway.Value.Spec.GatewayClassName)))
 	owned := class.Value != nil && class.Value.Spec.ControllerName == st.controller() || slices.Contains(st.adopted, proxyOf(gateway.Key))
 	if owned && st.hooks.CanFailInBuilders() {
 		st.build(run, proxyOf(gateway.Key))

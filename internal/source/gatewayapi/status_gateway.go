@@ -26,7 +26,7 @@ func (st *statuses) gatewayStatus(run *memo.Run, object input.Object[gatewayv1.G
 	}
 	key, generation := object.Key, object.Value.Generation
 	g := st.gateways.Get(run, key)
-	state := input.Get[model.GatewayState](st.feed, run, model.NewKey(kind.GatewayState, key.Namespace, key.Name)).Value
+	state := input.Get[model.GatewayState](st.feed, run, key.Sibling(kind.GatewayState, key.Namespace, key.Name)).Value
 	status := &gatewayv1.GatewayStatus{Addresses: addresses(object.Value.Spec.Addresses, state)}
 
 	var waiting finding
@@ -43,7 +43,7 @@ func (st *statuses) gatewayStatus(run *memo.Run, object input.Object[gatewayv1.G
 		status.Listeners = append(status.Listeners, gatewayv1.ListenerStatus{
 			Name:           l.name,
 			SupportedKinds: l.supportedKinds(),
-			AttachedRoutes: int32(st.accepted.Count(run, listenerKey{key.Namespace, key.Name, l.name})),
+			AttachedRoutes: int32(st.accepted.Count(run, listenerKey{key, l.name})),
 			Conditions:     g.listenerConditions(l, cmp.Or(stopped, waiting), generation),
 		})
 	}

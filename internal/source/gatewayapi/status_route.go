@@ -24,19 +24,20 @@ var (
 func (st *statuses) routeStatus(run *memo.Run, object input.Object[gatewayv1.HTTPRoute]) *model.Status {
 	var statuses []gatewayv1.RouteParentStatus
 	var accepted []parent
+	answered := -1
 	for _, p := range st.attachments.Get(run, object.Key) {
-		if !st.ownership.Get(run, p.gateway) {
+		lowered, ours := st.loweredFor(run, object.Key, p)
+		if !ours {
 			continue
-		}
-		lowered := st.routes.Get(run, object.Key)
-		if st.hooks.CanFailInBuilders() {
-			failures := slices.Compact(st.table.RuleFailures(run, proxyOf(p.gateway), object.Key))
-			lowered.Problems, lowered.Sound = slices.Concat(lowered.Problems, failures), lowered.Sound && len(failures) < len(lowered.Rules)
 		}
 		conditions := routeConditions(p, lowered, object.Value.Generation)
 		if conditions[0].Status == metav1.ConditionTrue {
 			accepted = append(accepted, p)
 		}
+		if p.refIndex == answered { // the same Gateway, in a further cluster
+			continue
+		}
+		answered = p.refIndex
 		ref := object.Value.Spec.ParentRefs[p.refIndex]
 		ref.Group, ref.Kind = cmp.Or(ref.Group, defaultParentGroup), cmp.Or(ref.Kind, defaultParentKind)
 		statuses = append(statuses, gatewayv1.RouteParentStatus{ParentRef: ref, ControllerName: st.controller(), Conditions: conditions})
@@ -47,10 +48,29 @@ func (st *statuses) routeStatus(run *memo.Run, object input.Object[gatewayv1.HTT
 	eachGateway(accepted, func(key model.Key, listeners []int) {
 		g := st.gateways.Get(run, key)
 		for _, i := range listeners {
-			st.accepted.Emit(run, listenerKey{key.Namespace, key.Name, g.listeners[i].name}, struct{}{})
+			st.accepted.Emit(run, listenerKey{key, g.listeners[i].name}, struct{}{})
 		}
 	})
 	return st.statusOf(run, model.Status{Object: object.Key, Route: &gatewayv1.RouteStatus{Parents: statuses}})
+}
+
+// loweredFor returns a route as a parent serves it, if that parent is ours to answer for.
+func (st *statuses) loweredFor(run *memo.Run, route model.Key, p parent) (_ hosts.Route, ours bool) {
+	if isService(p.gateway) {
+		if !st.options.Mesh.Statuses && !slices.ContainsFunc(st.adopted, model.Proxy.InMesh) {
+			return hosts.Route{}, false
+		}
+		return st.meshRoutes.Get(run, route), true
+	}
+	if !st.ownership.Get(run, p.gateway) {
+		return hosts.Route{}, false
+	}
+	lowered := st.routes.Get(run, route)
+	if st.hooks.CanFailInBuilders() {
+		failures := slices.Compact(st.table.RuleFailures(run, proxyOf(p.gateway), route))
+		lowered.Problems, lowered.Sound = slices.Concat(lowered.Problems, failures), lowered.Sound && len(failures) < len(lowered.Rules)
+	}
+	return lowered, true
 }
 
 // routeConditions returns Accepted first.

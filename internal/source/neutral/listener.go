@@ -41,7 +41,7 @@ func (s *Source) addListener(run *memo.Run, object input.Object[model.Listener])
 	}
 	c := claim{listener: hosts.Listener{Source: object.Key}, valid: !problems.Invalid(nil, model.Dropped, faults.Err())}
 	c.listener.Site = unique.Make(hosts.Site{
-		Proxy:    proxyOf(written.Gateway),
+		Proxy:    proxyOf(object.Key),
 		Port:     written.Port,
 		Hostname: strings.ToLower(cmp.Or(written.Hostname, hosts.Any)),
 		TLS:      len(written.Certificates) > 0,
@@ -54,19 +54,23 @@ func (s *Source) addListener(run *memo.Run, object input.Object[model.Listener])
 		}
 		// Namespaces are in lower case, so no Kubernetes Secret has this name.
 		name := "Listener/" + written.Gateway + "/" + written.Name + "/certificate/" + strconv.Itoa(i)
-		s.table.AddKeyPair(run, name, pair)
-		c.listener.Secrets = append(c.listener.Secrets, name)
+		if object.Key.Cluster != "" {
+			name += "@" + object.Key.Cluster
+		}
+		s.secrets.AddKeyPair(run, name, pair)
+		c.listener.Secrets = append(c.listener.Secrets, s.secrets.Named(name))
 	}
-	s.table.Describe(run, proxyOf(written.Gateway))
-	s.claims.Emit(run, written.Gateway, c)
-	s.table.Report(run, proxyOf(written.Gateway), problems.Problems)
+	s.table.Describe(run, proxyOf(object.Key))
+	s.claims.Emit(run, proxyOf(object.Key), c)
+	s.gateways.Keep(run, proxyOf(object.Key))
+	s.table.Report(run, proxyOf(object.Key), problems.Problems)
 }
 
-func (s *Source) settle(run *memo.Run, name string) *gateway {
+func (s *Source) settle(run *memo.Run, proxy model.Proxy) *gateway {
 	g := &gateway{byName: map[string]hosts.Listener{}, servingByHost: map[string][]hosts.SiteID{}}
 	var claimants []hosts.Listener
 	var sites []hosts.Site
-	for _, c := range s.claims.Values(run, name) {
+	for _, c := range s.claims.Values(run, proxy) {
 		g.byName[c.listener.Source.Name] = hosts.Listener{Site: c.listener.Site, Closed: true}
 		if c.valid {
 			claimants, sites = append(claimants, c.listener), append(sites, c.listener.Site.Value())
@@ -81,7 +85,7 @@ func (s *Source) settle(run *memo.Run, name string) *gateway {
 		if clashes[i] != hosts.NoClash {
 			problems := report.Report{Object: l.Source}
 			problems.Addf(report.At("port"), model.Conflict, model.Dropped, "%s", clashes[i].Explain(sites[i]))
-			s.table.Report(run, proxyOf(name), problems.Problems)
+			s.table.Report(run, proxy, problems.Problems)
 			if g.layout.Reserve(sites[i]) {
 				s.table.AddListener(run, hosts.Listener{Site: l.Site, Source: l.Source, Closed: true})
 			}

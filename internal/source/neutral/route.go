@@ -15,17 +15,26 @@ import (
 
 // attach emits where the gateway serves a route.
 func (s *Source) attach(run *memo.Run, object input.Object[model.Route]) {
+	proxy := proxyOf(object.Key)
+	clusters := s.table.ParentClusters(run, proxy)
+	if len(clusters) == 0 {
+		problems := report.Report{Object: object.Key}
+		problems.Addf(report.At("gateway"), model.GatewayNotFound, model.Dropped, "no Listener has the gateway %q; add one", proxy.Name)
+		s.table.ReportToAll(run, problems.Problems)
+	}
+	for _, proxy.Cluster = range clusters {
+		if g := s.gateways.Get(run, proxy); g != nil {
+			s.attachTo(run, object, proxy, g)
+		}
+	}
+}
+
+func (s *Source) attachTo(run *memo.Run, object input.Object[model.Route], proxy model.Proxy, g *gateway) {
 	written := object.Value
 	problems := report.Report{Object: object.Key}
-	g := s.gateways.Get(run, written.Gateway)
-	if g == nil {
-		problems.Addf(report.At("gateway"), model.GatewayNotFound, model.Dropped, "no Listener has the gateway %q; add one", written.Gateway)
-		s.table.ReportToAll(run, problems.Problems)
-		return
-	}
 	hostnames := hosts.Hostnames(written.Hostnames, report.At("hostnames"), &problems)
 	sites := g.sites(written.Listeners, &problems)
-	attachment := hosts.Attachment{Route: object.Key, Lowering: s.routes}
+	attachment := hosts.Attachment{Route: object.Key, Lowering: hosts.Fixed{Unit: s.routes}}
 	for i, hostname := range hostnames {
 		candidates := sites
 		if len(written.Listeners) == 0 && !strings.HasPrefix(hostname, "*") {
@@ -38,8 +47,8 @@ func (s *Source) attach(run *memo.Run, object input.Object[model.Route]) {
 	if len(attachment.Bindings) == 0 && len(sites) > 0 && len(hostnames) > 0 {
 		problems.Addf(report.At("hostnames"), model.NotAttached, model.Dropped, "none of the route's listeners takes any of its hostnames; change one side")
 	}
-	s.table.Attachments.Emit(run, proxyOf(written.Gateway), attachment)
-	s.table.Report(run, proxyOf(written.Gateway), problems.Problems)
+	s.table.Attachments.Emit(run, proxy, attachment)
+	s.table.Report(run, proxy, problems.Problems)
 }
 
 // sites returns those of the named listeners that serve, or of all if none is named.
@@ -95,7 +104,7 @@ func (s *Source) resolve(run *memo.Run, rule route.Spec, at *report.Field, probl
 		if s.hooksAddClusters && name.Direction != cluster.Outbound && name.Direction != cluster.Inbound {
 			return true
 		}
-		refusal := s.services.Check(run, name)
+		refusal := s.services.Check(run, model.Proxy{Kind: model.Gateway, Cluster: problems.Object.Cluster}, name)
 		if refusal != nil {
 			problems.Addf(at.Child("cluster"), refusal.Reason, effect, "%s", refusal.Message)
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/xdskit/xdskit/internal/input"
 	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/internal/memo"
+	"github.com/xdskit/xdskit/internal/secret"
 	"github.com/xdskit/xdskit/internal/service"
 	"github.com/xdskit/xdskit/model"
 )
@@ -15,20 +16,20 @@ import (
 type Source struct {
 	services *service.Resolver
 	table    *hosts.Table
+	secrets  *secret.Store
 	portMap  map[uint16]uint16
 	// hooksAddClusters has names outside the grammar trusted.
 	hooksAddClusters bool
 
-	// claims and gateways are by gateway name.
-	claims   *memo.Index[string, claim]
-	gateways *memo.Unit[string, *gateway]
+	claims   *memo.Index[model.Proxy, claim]
+	gateways *memo.Unit[model.Proxy, *gateway]
 	routes   *memo.Unit[model.Key, hosts.Route]
 }
 
 // New declares the source's units.
-func New(graph *memo.Graph, feed *input.Feed, services *service.Resolver, table *hosts.Table, options model.Options) *Source {
-	s := &Source{services: services, table: table, portMap: options.Listeners.PortMap, hooksAddClusters: options.Hooks.Resources != nil}
-	s.claims = memo.NewIndex[string](graph, func(a, b claim) int { return a.listener.Source.Compare(b.listener.Source) })
+func New(graph *memo.Graph, feed *input.Feed, services *service.Resolver, table *hosts.Table, secrets *secret.Store, options model.Options) *Source {
+	s := &Source{services: services, table: table, secrets: secrets, portMap: options.Listeners.PortMap, hooksAddClusters: options.Hooks.Resources != nil}
+	s.claims = memo.NewIndex[model.Proxy](graph, func(a, b claim) int { return a.listener.Source.Compare(b.listener.Source) })
 	input.Each(feed, kind.NeutralListener, s.addListener)
 	s.gateways = memo.NewUnit(graph, s.settle)
 	input.Each(feed, kind.NeutralRoute, s.attach)
@@ -36,9 +37,7 @@ func New(graph *memo.Graph, feed *input.Feed, services *service.Resolver, table 
 	return s
 }
 
-// Describes reports whether the set has a listener for a proxy.
-func (s *Source) Describes(run *memo.Run, proxy model.Proxy) bool {
-	return s.gateways.Get(run, proxy.Name) != nil
+// proxyOf returns the gateway of a listener or a route.
+func proxyOf(object model.Key) model.Proxy {
+	return model.Proxy{Kind: model.Gateway, Name: object.Namespace, Cluster: object.Cluster}
 }
-
-func proxyOf(gateway string) model.Proxy { return model.Proxy{Kind: model.Gateway, Name: gateway} }

@@ -7,7 +7,6 @@ import (
 
 	discoveryv1 "k8s.io/api/discovery/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/types"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/xdskit/xdskit/internal/hosts"
@@ -16,6 +15,7 @@ import (
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/policy"
 	"github.com/xdskit/xdskit/internal/report"
+	"github.com/xdskit/xdskit/internal/service"
 	"github.com/xdskit/xdskit/model"
 )
 
@@ -26,6 +26,9 @@ func Watch(feed *input.Feed, table *hosts.Table, hooksRead func(schema.GroupKind
 	}
 	input.EachWhere(feed, hasUnclaimedUnread, func(run *memo.Run, key model.Key, object model.Located) {
 		problems := report.Report{Object: key, Unread: object.Origin.Unread}
+		if key.GroupKind() == kind.Pod || key.GroupKind() == kind.Node { // the rest is not about traffic
+			problems.Unread = slices.DeleteFunc(slices.Clone(problems.Unread), func(u model.UnreadField) bool { return !report.Within(u.Field, "metadata") })
+		}
 		problems.TakeUnread(nil, model.Ignored)
 		table.ReportToAll(run, problems.Problems)
 	})
@@ -40,20 +43,13 @@ func hasUnclaimedUnread(key model.Key, object model.Located) bool {
 		return false
 	}
 	if slice, ok := object.Object.(*discoveryv1.EndpointSlice); ok {
-		return slice.Labels[discoveryv1.LabelServiceName] == ""
+		return !service.ServesAService(slice)
 	}
-	return !slices.Contains([]schema.GroupKind{kind.Gateway, kind.HTTPRoute, kind.ReferenceGrant}, key.GroupKind())
+	return key.Group != kind.IstioGroup && !slices.Contains([]schema.GroupKind{kind.Gateway, kind.HTTPRoute, kind.ReferenceGrant}, key.GroupKind())
 }
 
 func reportKind(run *memo.Run, table *hosts.Table, key model.Key, object model.Object) {
 	problems := report.Report{Object: key}
-	if key.GroupKind() == (schema.GroupKind{Kind: "Endpoints"}) {
-		if isHandWritten(object) {
-			problems.Addf(nil, model.Unsupported, model.Ignored, "Endpoints are not read; write an EndpointSlice instead")
-			table.ReportToAll(run, problems.Problems)
-		}
-		return
-	}
 	if at := slices.IndexFunc(kind.Kubernetes(), func(read schema.GroupKind) bool { return read.Kind == key.Kind }); at >= 0 && key.Group == "" {
 		problems.Addf(report.At("apiVersion"), model.InvalidValue, model.Ignored, "must start with %s/", kind.Kubernetes()[at].Group)
 		table.ReportToAll(run, problems.Problems)
@@ -73,20 +69,16 @@ func reportKind(run *memo.Run, table *hosts.Table, key model.Key, object model.O
 		return
 	}
 	for _, gateway := range targets {
-		table.Report(run, model.Proxy{Kind: model.Gateway, Namespace: gateway.Namespace, Name: gateway.Name}, problems.Problems)
+		table.Report(run, model.Proxy{Kind: model.Gateway, Namespace: gateway.Namespace, Name: gateway.Name, Cluster: gateway.Cluster}, problems.Problems)
 	}
-}
-
-// A cluster mirrors the Endpoints that it stores into EndpointSlices.
-func isHandWritten(object model.Object) bool {
-	stored, ok := object.(interface{ GetUID() types.UID })
-	return !ok || stored.GetUID() == ""
 }
 
 func shapesTraffic(key model.Key) bool {
 	switch key.Group {
+	case kind.IstioGroup:
+		return key.Kind != "WorkloadGroup" // only a template for WorkloadEntries
 	case gatewayv1.GroupName, "gateway.networking.x-k8s.io",
-		"networking.istio.io", "security.istio.io", "extensions.istio.io",
+		"security.istio.io", "extensions.istio.io",
 		"networking.higress.io", "extensions.higress.io":
 		return true
 	case "networking.k8s.io", "extensions", "networking.internal.knative.dev":

@@ -73,7 +73,7 @@
           - type: ResolvedRefs
             status: "False"
             reason: UnsupportedProtocol
-            message: 'spec.rules[0].backendRefs[0]: port 443 of Service/default/secure is for kubernetes.io/wss; use one that takes HTTP without TLS'
+            message: 'spec.rules[0].backendRefs[0]: port 443 of Service/default/secure has an appProtocol with TLS; use one that takes HTTP without TLS'
 - object: HTTPRoute/default/no-port
   status:
     parents:

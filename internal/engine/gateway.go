@@ -1,0 +1,106 @@
+package engine
+
+import (
+	"fmt"
+
+	"github.com/xdskit/xdskit/internal/hosts"
+	"github.com/xdskit/xdskit/internal/kind"
+	"github.com/xdskit/xdskit/internal/memo"
+	"github.com/xdskit/xdskit/internal/wire"
+	"github.com/xdskit/xdskit/model"
+)
+
+// gatewayUnits build from the table of hosts, for a gateway's layer.
+type gatewayUnits struct {
+	rulesByHost   *memo.Index[hostKey, placedRule]
+	hostsByTable  *memo.Index[siteKey, virtualHost]
+	streamsByPort *memo.Index[portKey, placedStream]
+
+	placements   *memo.Loop[layerID, model.Proxy, hosts.Attachment]
+	chains       *memo.Unit[siteKey, *wire.Part]
+	listeners    *memo.Unit[portKey, *wire.Resource]
+	tails        *memo.Unit[hostKey, *wire.Part]
+	virtualHosts *memo.Unit[hostKey, struct{}]
+	crowded      *memo.Unit[hosts.Port, bool]
+	misdirected  *memo.Unit[hosts.SiteID, *wire.Part]
+	routeConfigs *memo.Unit[siteKey, *wire.Resource]
+}
+
+type portKey struct {
+	layer  layerID
+	number uint16
+}
+
+func (k portKey) port() hosts.Port {
+	return hosts.Port{Proxy: k.layer.Value().gateway.Value(), Number: k.number}
+}
+
+type siteKey struct {
+	layer layerID
+	site  hosts.SiteID
+}
+
+// A hostKey is a host name on one listener.
+type hostKey struct {
+	siteKey
+	hostname string
+}
+
+func (e *Engine) declareGatewayUnits() {
+	g := &e.graph
+	e.rulesByHost = memo.NewIndex[hostKey](g, comparePlacedRules)
+	e.hostsByTable = memo.NewIndex[siteKey](g, compareVirtualHosts)
+	e.streamsByPort = memo.NewIndex[portKey](g, comparePlacedStreams)
+
+	e.placements = memo.NewLoop(e.table.Attachments, func(id layerID) model.Proxy { return id.Value().gateway.Value() }, e.place)
+	e.chains = memo.NewUnit(g, e.buildChain)
+	e.listeners = memo.NewUnit(g, e.buildListener)
+	e.tails = memo.NewUnit(g, e.buildTail)
+	e.virtualHosts = memo.NewUnit(g, e.buildVirtualHost)
+	e.crowded = memo.NewUnit(g, e.isCrowded)
+	e.misdirected = memo.NewUnit(g, e.buildMisdirected)
+	e.routeConfigs = memo.NewUnit(g, e.buildRouteConfig)
+
+	e.listeners.Observe(func(key portKey, from, to *wire.Resource) { e.publish(key.layer, from, to) })
+	e.routeConfigs.Observe(func(key siteKey, from, to *wire.Resource) { e.publish(key.layer, from, to) })
+}
+
+func (e *Engine) keepGateway(run *memo.Run, id layerID) {
+	gateway := id.Value().gateway.Value()
+	e.placements.Keep(run, id)
+	ports := e.table.Ports(run, gateway)
+	if len(ports) > 0 {
+		e.keepCollector(run, id)
+	}
+	if !e.scope.ClustersOnly {
+		for _, number := range ports {
+			e.listeners.Keep(run, portKey{id, number})
+		}
+	}
+	// A proxy whose Gateway is deleted gets an empty output, not an error, so that it stops serving.
+	if _, found := e.table.GatewayOf(run, gateway); !found {
+		e.report(run, id, subject{}, undescribed(gateway))
+	}
+}
+
+func undescribed(gateway model.Proxy) model.Problem {
+	problem := model.Problem{Reason: model.GatewayNotFound, Effect: model.Dropped}
+	if gateway.Namespace == "" {
+		problem.Message = fmt.Sprintf("no Listener has the gateway %q, so its proxy serves nothing; add one, or give the proxy the namespace of a Gateway", gateway.Name)
+		return problem
+	}
+	groupKind := kind.Gateway
+	if gateway.Kind == model.IstioGateway {
+		groupKind = kind.IstioGateway
+	}
+	problem.Object = model.Key{Cluster: gateway.Cluster}.Sibling(groupKind, gateway.Namespace, gateway.Name)
+	problem.Message = "it is not found, so its proxy serves nothing; add it, or correct the proxy's name"
+	return problem
+}
+
+// givesStatus reports whether a layer is that of a gateway as it is described. A status
+// must not depend on which other classes are in use.
+func (e *Engine) givesStatus(run *memo.Run, id layerID) bool {
+	l := id.Value()
+	return l.role == gatewayRole && l.class.Value() == e.planner.Class(run, l.gateway.Value())
+}

@@ -1,0 +1,29 @@
+// Package filter has the built-in HTTP filters: each one's place in the chain, and its
+// settings for a route.
+package filter
+
+import (
+	"slices"
+
+	"github.com/xdskit/xdskit/listener"
+)
+
+// Around returns a chain's filters: those of hooks, with the built-in ones. These are
+// there from the start, and off until a route turns them on, since a chain that changes
+// drains its connections.
+func Around(hooked []listener.HTTPFilter) []listener.HTTPFilter {
+	return slices.Concat(
+		[]listener.HTTPFilter{corsFilter()}, // a preflight request carries no credentials
+		hooked,
+		[]listener.HTTPFilter{faultFilter(true)}, // a fault stands for the backend's
+	)
+}
+
+// ForGRPC returns those that gRPC clients have. They cannot turn one on by route.
+func ForGRPC() []listener.HTTPFilter { return []listener.HTTPFilter{faultFilter(false)} }
+
+// IsBuiltIn reports whether [Around] adds the filter with a name.
+func IsBuiltIn(name string) bool { return name == corsName || name == faultName }
+
+// IsInGRPC reports whether [ForGRPC] has the filter with a name.
+func IsInGRPC(name string) bool { return name == faultName }

@@ -1,0 +1,97 @@
+package hosts
+
+import (
+	"cmp"
+	"time"
+	"unique"
+
+	"github.com/xdskit/xdskit/internal/memo"
+	"github.com/xdskit/xdskit/listener"
+	"github.com/xdskit/xdskit/model"
+	"github.com/xdskit/xdskit/route"
+)
+
+// Attachment says where one gateway serves one route object.
+type Attachment struct {
+	Route model.Key
+	// Bindings are all on one site, unless the lowering is [Fixed].
+	Bindings []Binding
+	Traffic  Traffic
+	// Lowering is asked only for proxies that are in use.
+	Lowering Lowering
+}
+
+// Traffic is what a port or a site carries, and so which of a route object's rules it needs.
+type Traffic uint8
+
+const (
+	// HTTP may have come by TLS.
+	HTTP Traffic = iota
+	// PassedTLS stays encrypted, and is routed by its server name.
+	PassedTLS
+	// TCP may have come by TLS.
+	TCP
+)
+
+// Lowering gives the rules of route objects. Its values must be comparable.
+type Lowering interface {
+	Lower(*memo.Run, Use) Route
+}
+
+// Use says what a route object's rules are wanted for.
+type Use struct {
+	Route   model.Key
+	Proxy   unique.Handle[model.Proxy]
+	Traffic Traffic
+	// Host, Port and TLS are those of one place where they are served, or zero if there is none.
+	Host string
+	Port uint16
+	TLS  bool
+}
+
+// Fixed is the lowering of a kind whose rules are the same for every use.
+type Fixed struct{ *memo.Unit[model.Key, Route] }
+
+// Lower implements [Lowering].
+func (f Fixed) Lower(run *memo.Run, use Use) Route { return f.Get(run, use.Route) }
+
+// Route is a route object as rules that Envoy can serve.
+type Route struct {
+	Created time.Time
+	// Rules are valid, and in the order that settles ties between them.
+	Rules []route.Spec
+	// Written has the rules keep that order, however specific each is.
+	Written bool
+	// Streams are the rules for connections that are not HTTP, in order.
+	Streams  []Stream
+	Problems []model.Problem
+	// Sound says that at least one rule is served as written or, where they keep their
+	// written order, that it has any for the traffic.
+	Sound bool
+	// Consulted are the hosts whose services and policies the rules depend on.
+	Consulted []string
+}
+
+// Stream forwards the connections that it matches.
+type Stream struct {
+	// Match has a server name, which may be Any, if and only if the traffic is PassedTLS.
+	Match   listener.Match
+	Forward listener.Forward
+}
+
+// Origin is what ranks a route object among others.
+type Origin struct {
+	Key     model.Key
+	Created time.Time
+}
+
+// Compare puts the oldest first, and then goes by "namespace/name".
+func (o Origin) Compare(other Origin) int {
+	if order := CompareAge(o.Created, other.Created); order != 0 {
+		return order
+	}
+	if o.Key.Namespace != other.Key.Namespace {
+		return cmp.Compare(o.Key.Namespace+"/", other.Key.Namespace+"/") // as "namespace/name" sorts
+	}
+	return cmp.Or(cmp.Compare(o.Key.Name, other.Key.Name), o.Key.Compare(other.Key))
+}

@@ -1,0 +1,110 @@
+package mesh
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/xdskit/xdskit/cluster"
+	"github.com/xdskit/xdskit/internal/hosts"
+	"github.com/xdskit/xdskit/internal/service"
+	"github.com/xdskit/xdskit/model"
+	"github.com/xdskit/xdskit/route"
+)
+
+// A lowered is a route object's rules for one port.
+type lowered struct {
+	hosts.MeshRoute
+	hosts.Route
+}
+
+func (b *planning) sees(r hosts.MeshRoute) bool {
+	return r.Visibility.Includes(b.proxy.Namespace) && b.table.Counts(r.Key, b.proxy.Cluster)
+}
+
+// lowerRoutes returns the route objects that a port follows: those of the narrowest host
+// that has any with rules for it. An alias falls back on those of its target.
+func (b *planning) lowerRoutes(port uint16, traffic hosts.Traffic, egress hosts.Egress) []lowered {
+	if b.target != "" && b.target != b.host {
+		if found := b.lowerRoutesOf(b.host, port, traffic, egress); len(found) > 0 {
+			return found
+		}
+	}
+	for pattern := cmp.Or(b.target, b.host); pattern != hosts.Any; pattern = hosts.Wider(pattern) {
+		if found := b.lowerRoutesOf(pattern, port, traffic, egress); len(found) > 0 {
+			return found
+		}
+	}
+	return nil
+}
+
+// lowerRoutesOf returns the winner for a host, and any that merge with it.
+func (b *planning) lowerRoutesOf(pattern string, port uint16, traffic hosts.Traffic, egress hosts.Egress) (winners []lowered) {
+	for _, r := range b.table.MeshRoutes(b.run, pattern) {
+		isRepeat := slices.ContainsFunc(winners, func(w lowered) bool {
+			return w.Key.Namespace == r.Key.Namespace && w.Key.Name == r.Key.Name && w.Key.Kind == r.Key.Kind
+		})
+		if isRepeat || !b.sees(r) || cmp.Or(r.Port, port) != port || r.Merges && traffic != hosts.HTTP || !r.Merges && !b.picks(egress, r.Key.Namespace) {
+			continue
+		}
+		l := lowered{r, r.Lowering.Lower(b.run, hosts.Use{Route: r.Key, Proxy: b.class, Traffic: traffic, Host: b.host, Port: port})}
+		b.Consulted = append(b.Consulted, l.Consulted...)
+		if pattern == b.host && !r.Merges {
+			b.noteUse(r.Key, l.Sound)
+		}
+		switch {
+		case len(l.Rules)+len(l.Streams) == 0:
+			b.Problems = append(b.Problems, l.Problems...)
+		case len(winners) > 0 && (winners[0].Visibility == nil) != (r.Visibility == nil): // a namespace's own is meant to override
+		case len(winners) == 0 || winners[0].Merges && r.Merges:
+			winners, b.Problems = append(winners, l), append(b.Problems, l.Problems...)
+		default:
+			b.report(r.Key, model.Conflict, model.Ignored, "%s has the host %s too, and wins it; merge the two", winners[0].Key, pattern)
+		}
+	}
+	return winners
+}
+
+func (b *planning) noteUse(key model.Key, used bool) {
+	if b.unused == nil {
+		b.unused = map[model.Key]bool{}
+	}
+	if _, known := b.unused[key]; used || !known {
+		b.unused[key] = !used
+	}
+}
+
+func (b *planning) reportUnused() {
+	for _, key := range slices.SortedFunc(maps.Keys(b.unused), model.Key.Compare) {
+		if b.unused[key] && b.proxy.Kind == model.Sidecar && b.scope.Egress == nil {
+			b.report(key, model.NotAttached, model.Ignored, "no port of %s has a protocol that it has routes for; correct one side", b.host)
+		}
+	}
+}
+
+// rules returns those of a port in order: the routes', or else one that sends all to the service.
+func (b *planning) rules(port uint16, egress hosts.Egress) []Rule {
+	var rules []Rule
+	winners := b.lowerRoutes(port, hosts.HTTP, egress)
+	for _, w := range winners {
+		for _, spec := range w.Rules {
+			if w.Merges { // it was lowered for no proxy in particular
+				spec.Hash = b.view.HashKeys(spec.Backends)
+				for _, name := range spec.Clusters() {
+					b.Consulted = append(b.Consulted, name.Host)
+				}
+			}
+			rules = append(rules, Rule{spec, w.Key})
+		}
+	}
+	if len(winners) > 0 && !winners[0].Written {
+		slices.SortStableFunc(rules, func(a, b Rule) int { return cmp.Compare(b.Match.Specificity(), a.Match.Specificity()) })
+	}
+	if len(rules) > 0 || b.service == nil {
+		return rules
+	}
+	spec := route.Spec{Name: hosts.RuleName(b.own.Key, 0, 0), Backends: []route.Backend{{Cluster: cluster.Name{Port: port, Host: b.target}}}}
+	spec.Hash = b.view.HashKeys(spec.Backends)
+	spec.Retry = service.DefaultRetry(spec.Hash)
+	return []Rule{{spec, b.own.Key}}
+}

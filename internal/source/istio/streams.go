@@ -1,0 +1,102 @@
+package istio
+
+import (
+	"fmt"
+	"net/netip"
+	"strings"
+
+	networking "istio.io/api/networking/v1alpha3"
+
+	"github.com/xdskit/xdskit/internal/check"
+	"github.com/xdskit/xdskit/internal/hosts"
+	"github.com/xdskit/xdskit/internal/report"
+	"github.com/xdskit/xdskit/listener"
+	"github.com/xdskit/xdskit/model"
+)
+
+// maxStreamMatches limits what the host names and subnets of one match multiply into.
+const maxStreamMatches = 1000
+
+// A streamRule is one of a VirtualService's TLS or TCP routes.
+type streamRule struct {
+	matches []streamMatch
+	// destinations is empty for a broken rule, which closes its connections.
+	destinations []destination
+}
+
+type streamMatch struct {
+	listener.Match
+	when condition
+}
+
+func (l *serviceLowering) lowerTLSRule(written *networking.TLSRoute, index int) streamRule {
+	at := report.At("spec.tls").Item(index)
+	var rule streamRule
+	for i, match := range written.Match {
+		var v values
+		v.Require(len(match.SniHosts) > 0, "sniHosts", "must not be empty")
+		serverNames := make([]string, len(match.SniHosts))
+		for i, host := range match.SniHosts {
+			if serverNames[i] = strings.ToLower(host); host != hosts.Any {
+				v.AddItem("sniHosts", i, check.HostPattern(host))
+			}
+		}
+		rule.matches = append(rule.matches, l.lowerStreamMatch(match, serverNames, &v, at.Child("match").Item(i))...)
+	}
+	if len(written.Match) == 0 {
+		l.problems.Addf(at.Child("match"), model.InvalidValue, model.Dropped, "a TLS route needs one, with sniHosts")
+	}
+	rule.destinations = l.lowerStreamDestinations(written.Route, at)
+	return rule
+}
+
+func (l *serviceLowering) lowerTCPRule(written *networking.TCPRoute, index int) streamRule {
+	at := report.At("spec.tcp").Item(index)
+	var rule streamRule
+	if len(written.Match) == 0 && !l.problems.TakeLost(at, model.Dropped, "match") {
+		rule.matches = []streamMatch{{}}
+	}
+	for i, match := range written.Match {
+		var v values
+		v.Require(match.SourceSubnet == "", "sourceSubnet", "is not supported, here or in Istio")
+		rule.matches = append(rule.matches, l.lowerStreamMatch(match, []string{""}, &v, at.Child("match").Item(i))...)
+	}
+	rule.destinations = l.lowerStreamDestinations(written.Route, at)
+	return rule
+}
+
+type subnetted interface {
+	conditioned
+	GetDestinationSubnets() []string
+}
+
+// lowerStreamMatch returns a match for each server name and subnet, or none if any is invalid.
+func (l *serviceLowering) lowerStreamMatch(written subnetted, serverNames []string, v *values, at *report.Field) []streamMatch {
+	when := l.lowerCondition(written, v)
+	subnets := make([]netip.Prefix, max(len(written.GetDestinationSubnets()), 1))
+	for i, subnet := range written.GetDestinationSubnets() {
+		subnets[i] = v.prefix(check.Item("destinationSubnets", i), subnet)
+	}
+	v.Require(len(subnets) == 1 || len(subnets)*len(serverNames) <= maxStreamMatches, "destinationSubnets",
+		fmt.Sprintf("times the host names come to more than %d; list fewer", maxStreamMatches))
+	if l.problems.TakeUnread(at, model.Dropped) || l.problems.Invalid(at, model.Dropped, v.Err()) {
+		return nil
+	}
+	var matches []streamMatch
+	for _, serverName := range serverNames {
+		for _, subnet := range subnets {
+			matches = append(matches, streamMatch{listener.Match{ServerName: serverName, Destination: subnet}, when})
+		}
+	}
+	return matches
+}
+
+func (l *serviceLowering) lowerStreamDestinations(written []*networking.RouteDestination, at *report.Field) []destination {
+	var v values
+	destinations := lowerDestinations(l, written, at, &v)
+	v.Require(len(written) > 0, "route", "must not be empty")
+	if l.problems.TakeUnread(at, model.AnswersError) || l.problems.Invalid(at, model.AnswersError, v.Err()) {
+		return nil
+	}
+	return destinations
+}
