@@ -113,9 +113,11 @@ func (e *Engine) Output(proxy model.Proxy) *Output {
 	return d.last
 }
 
+var noDraft draft
+
 // snapshot brings a layer's tables up to date.
 func (e *Engine) snapshot(id layerID) *draft {
-	d, below := e.drafts[id], &draft{}
+	d, below := e.drafts[id], &noDraft
 	if under := id.Value().under; under != (layerID{}) {
 		below = e.snapshot(under)
 	}
