@@ -1,0 +1,14 @@
+- name: outbound|8080||web.default.svc.cluster.local
+  type: EDS
+  eds_cluster_config:
+    eds_config:
+      ads: {}
+      resource_api_version: V3
+  connect_timeout: 5s
+  lb_policy: LEAST_REQUEST
+  circuit_breakers:
+    thresholds:
+      - max_connections: 4294967295
+        max_pending_requests: 4294967295
+        max_requests: 4294967295
+        max_retries: 4294967295

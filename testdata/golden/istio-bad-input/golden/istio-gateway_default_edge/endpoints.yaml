@@ -1,0 +1,1 @@
+- cluster_name: outbound|8080||web.default.svc.cluster.local

@@ -1,0 +1,3 @@
+- cluster_name: outbound|3306||db.default.svc.cluster.local
+- cluster_name: outbound|9080|v1|reviews.default.svc.cluster.local
+- cluster_name: outbound|9080||reviews.default.svc.cluster.local
