@@ -97,9 +97,9 @@ func (i Identity) validate() error {
 	faults.Add("trustDomain", check.Hostname(cmp.Or(i.TrustDomain, DefaultClusterDomain)))
 	if i.Files != nil {
 		faults.Require(i.Source == cluster.ConfigSource{}, "files", "cannot be combined with source")
-		faults.Add("files.chain", check.Name(i.Files.Chain))
-		faults.Add("files.key", check.Name(i.Files.Key))
-		faults.Add("files.authority", check.Name(i.Files.Authority))
+		faults.Add("files.chain", check.FilePath(i.Files.Chain))
+		faults.Add("files.key", check.FilePath(i.Files.Key))
+		faults.Add("files.authority", check.FilePath(i.Files.Authority))
 	}
 	return faults.Err()
 }

@@ -156,7 +156,7 @@ func (o BackendOptions) validate() error {
 		faults.Add(field+".address", check.Address(r.Address))
 	}
 	if o.SystemAuthorities != "" {
-		faults.Add("systemAuthorities", check.Name(o.SystemAuthorities))
+		faults.Add("systemAuthorities", check.FilePath(o.SystemAuthorities))
 	}
 	faults.Add("connectTimeout", check.Timeout(&o.ConnectTimeout))
 	faults.Add("idleTimeout", check.Timeout(o.IdleTimeout))

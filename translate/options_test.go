@@ -153,6 +153,10 @@ func TestInvalidOptionIsNamedByItsKey(t *testing.T) {
 		"listeners.http.tracing.samplePercent": withTracing(listener.Tracing{Cluster: "outbound|1||a", SamplePercent: new(100.5)}),
 		"bootstrap.configSource.cluster":       withBootstrap(model.BootstrapFacts{ConfigSource: cluster.ConfigSource{Cluster: "\n"}}),
 		"bootstrap.configSource.delta":         withBootstrap(model.BootstrapFacts{ConfigSource: cluster.ConfigSource{Delta: true}}),
+		"mesh.rootNamespace":                   {Mesh: model.MeshOptions{RootNamespace: "a.b"}},
+		"mesh.clusterLocal[0]":                 {Mesh: model.MeshOptions{ClusterLocal: []string{"a.*"}}},
+		"mesh.identity.files.key":              {Mesh: model.MeshOptions{Identity: &model.Identity{Files: &model.IdentityFiles{Chain: "a", Authority: "b"}}}},
+		"mesh.networks[0].gateways[0].address": {Mesh: model.MeshOptions{Networks: []model.Network{{Name: "a", Gateways: []model.NetworkGateway{{}}}}}},
 		"bootstrap.clusters[0]":                withBootstrap(model.BootstrapFacts{Clusters: []string{""}}),
 	} {
 		_, err := translate.Build(model.Set{}, model.Proxy{Kind: model.Gateway}, options)

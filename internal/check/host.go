@@ -141,3 +141,14 @@ func isPrintable(text string) bool {
 	}
 	return true
 }
+
+// PathSeparator joins the paths in the name of a secret.
+const PathSeparator = "~"
+
+// FilePath accepts the path of a file on the proxy's machine, which becomes part of such a name.
+func FilePath(path string) error {
+	if strings.Contains(path, PathSeparator) || len(path) > 500 {
+		return errors.New("must be a path of at most 500 bytes, without " + PathSeparator)
+	}
+	return Name(path)
+}

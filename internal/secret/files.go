@@ -2,7 +2,6 @@ package secret
 
 import (
 	"cmp"
-	"errors"
 	"strings"
 
 	corev3 "github.com/envoyproxy/go-control-plane/envoy/config/core/v3"
@@ -18,16 +17,8 @@ import (
 const (
 	pairFiles      = "file-cert:"
 	authorityFiles = "file-root:"
-	pathSeparator  = "~"
+	pathSeparator  = check.PathSeparator
 )
-
-// CheckPath accepts the path of a file on the proxy's machine.
-func CheckPath(path string) error {
-	if strings.Contains(path, pathSeparator) || len(path) > 500 {
-		return errors.New("must be a path of at most 500 bytes, without " + pathSeparator)
-	}
-	return check.Name(path)
-}
 
 // KeyPairFiles returns the certificate in two files with checked paths.
 func (s *Store) KeyPairFiles(chain, key string) cluster.Secret {

@@ -13,7 +13,6 @@ import (
 	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/report"
-	"github.com/xdskit/xdskit/internal/secret"
 	"github.com/xdskit/xdskit/listener"
 	"github.com/xdskit/xdskit/model"
 )
@@ -110,8 +109,8 @@ func (t *termination) resolve(field, name string, find func(*memo.Run, model.Key
 func (t *termination) certificates() []cluster.Secret {
 	var secrets []cluster.Secret
 	addFiles := func(field, chain, key string) {
-		t.Add(check.Path(field, "serverCertificate"), secret.CheckPath(chain))
-		t.Add(check.Path(field, "privateKey"), secret.CheckPath(key))
+		t.Add(check.Path(field, "serverCertificate"), check.FilePath(chain))
+		t.Add(check.Path(field, "privateKey"), check.FilePath(key))
 		secrets = append(secrets, t.secrets.KeyPairFiles(chain, key))
 	}
 	switch names, field := t.credentials(); {
@@ -139,7 +138,7 @@ func (t *termination) authorities() cluster.Secret {
 	if names, field := t.credentials(); len(names) > 0 {
 		return t.resolve(field, names[0], t.secrets.Authorities)
 	}
-	t.Add("caCertificates", secret.CheckPath(t.written.CaCertificates)) // the system's would admit the whole web
+	t.Add("caCertificates", check.FilePath(t.written.CaCertificates)) // the system's would admit the whole web
 	return t.secrets.AuthorityFiles(t.written.CaCertificates, t.path("caCrl", t.written.CaCrl))
 }
 

@@ -10,7 +10,6 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/xdskit/xdskit/internal/check"
-	"github.com/xdskit/xdskit/internal/secret"
 )
 
 const million = 1_000_000
@@ -81,7 +80,7 @@ func (v *values) address(field, written string) netip.Addr {
 // path accepts an unset one.
 func (v *values) path(field, written string) string {
 	if written != "" {
-		v.Add(field, secret.CheckPath(written))
+		v.Add(field, check.FilePath(written))
 	}
 	return written
 }

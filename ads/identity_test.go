@@ -1,0 +1,35 @@
+package ads_test
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"net/url"
+	"testing"
+
+	"google.golang.org/grpc/credentials"
+	"google.golang.org/grpc/peer"
+
+	"github.com/xdskit/xdskit/ads"
+	"github.com/xdskit/xdskit/model"
+)
+
+func TestIdentityTemplates(t *testing.T) {
+	const gateways, sidecars = "spiffe://{cluster}/ns/{namespace}/sa/{name}", "sidecar=spiffe://{cluster}/ns/{namespace}/sa/*"
+	authorize := ads.RequireIdentity(gateways, sidecars)
+	leaf := &x509.Certificate{URIs: []*url.URL{must(url.Parse("spiffe://east/ns/shop/sa/edge"))}}
+	ctx := peer.NewContext(t.Context(), &peer.Peer{AuthInfo: credentials.TLSInfo{State: tls.ConnectionState{VerifiedChains: [][]*x509.Certificate{{leaf}}}}})
+	for proxy, want := range map[model.Proxy]bool{
+		{Kind: model.Gateway, Cluster: "east", Namespace: "shop", Name: "edge"}:      true,
+		{Kind: model.IstioGateway, Cluster: "east", Namespace: "shop", Name: "edge"}: true,
+		{Kind: model.Gateway, Cluster: "west", Namespace: "shop", Name: "edge"}:      false,
+		{Kind: model.Gateway, Cluster: "east", Namespace: "shop", Name: "other"}:     false,
+		{Kind: model.Gateway, Cluster: "east", Namespace: "shop", Name: "*"}:         false,
+		{Kind: model.Sidecar, Cluster: "east", Namespace: "shop"}:                    true,
+		{Kind: model.Sidecar, Cluster: "east", Namespace: "bank"}:                    false,
+		{Kind: model.GRPC, Cluster: "east", Namespace: "shop"}:                       false,
+	} {
+		if err := authorize(ctx, proxy); (err == nil) != want {
+			t.Errorf("%s: got %v", proxy, err)
+		}
+	}
+}
