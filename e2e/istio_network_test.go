@@ -63,6 +63,12 @@ func TestIstioNetworks(t *testing.T) {
 	equal(t, "connections that were relayed", west.Stat(t, "v2_.web.default.svc.cluster.local.upstream_cx_total"), 1)
 	equal(t, "requests that stay in their cluster", east.tally(t, "local.test", 30)["local-east"], 30)
 
+	for alpn, want := range map[string]string{"istio": "web-west-2", "h2": ""} {
+		config := envoytest.SNI("outbound_.80_.v2_.web.default.svc.cluster.local")
+		config.NextProtos, config.Certificates = []string{alpn, "http/1.1"}, []tls.Certificate{*authority.certificate(accounts + "client")}
+		equal(t, "backend that the relay gives a client of "+alpn, istioAnswerer(t, west.address(8443), config, "h"), want)
+	}
+
 	// The relay picks a Pod for each connection, so only the sum of its Pods has a known share.
 	counts := east.tally(t, "web.test", sampleSize)
 	checkShares(t, map[outcome]int{{backend: "east"}: counts["web-east"], {backend: "west"}: counts["web-west-1"] + counts["web-west-2"], {}: counts[""]},

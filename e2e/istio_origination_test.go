@@ -61,6 +61,29 @@ func TestIstioTLSOrigination(t *testing.T) {
 	s.serve(t).check(t, exchanges)
 }
 
+func TestIstioTLSToServiceEntry(t *testing.T) {
+	t.Parallel()
+	authority := istioNewAuthority(t)
+	outside := authority.tlsPod("outside", "api.test", tls.NoClientCert).address
+	named := http.Header{"X-Server-Name": {"api.test"}}
+	istioScenario{
+		objects: []model.Object{authority.secret("trust", "", true)},
+		manifests: []string{
+			istioObject("ServiceEntry", "api", fmt.Sprintf(`hosts: [api.test]
+resolution: STATIC
+ports: [{number: 80, name: http, protocol: HTTP, targetPort: %d}]
+endpoints: [{address: %s}]`, outside.Port(), outside.Addr())),
+			istioObject("DestinationRule", "api", "host: api.test\ntrafficPolicy: {portLevelSettings: [{port: {number: 80}, tls: {mode: SIMPLE, credentialName: trust}}]}"),
+			istioRoutes("api", "api.test", istioAllTo("api.test")),
+			istioRoutes("alias", "alias.test", "http: [{rewrite: {authority: api.test}, route: [{destination: {host: api.test}}]}]"),
+		},
+	}.serve(t).check(t, []exchange{
+		{url: "http://api.test/", backend: "outside", backendHeaders: named},
+		{url: "http://api.test:80/", backend: "outside", backendHeaders: named},
+		{url: "http://alias.test/", backend: "outside", backendHeaders: named},
+	})
+}
+
 func TestIstioRuleOnGatewayAPIGateway(t *testing.T) {
 	t.Parallel()
 	authority := istioNewAuthority(t)

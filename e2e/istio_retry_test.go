@@ -27,6 +27,8 @@ func TestIstioRetries(t *testing.T) {
 		manifests: []string{
 			istioService("failing", istioFailingPod(t, "failing", "", &requests)),
 			istioService("down", istioPod{name: "down", address: freeAddress(t)}),
+			istioService("mixed", istioPod{name: "gone", address: freeAddress(t)}, istioEchoPod(t, "up", "")),
+			istioHost("mixed"), istioPolicy("mixed", "loadBalancer: {simple: ROUND_ROBIN}"),
 			istioRoutes("web", "'*'", `http:
 - {match: [{uri: {exact: /default}}], route: &failing [{destination: {host: failing}}]}
 - {match: [{uri: {exact: /condition}}], route: *failing, retries: {attempts: 3, retryOn: 5xx, backoff: 1ms}}
@@ -47,6 +49,7 @@ func TestIstioRetries(t *testing.T) {
 	equal(t, "connections tried without retries", g.Stat(t, ".upstream_cx_connect_fail"), 1)
 	send("/down/default")
 	equal(t, "connections tried by default", g.Stat(t, ".upstream_cx_connect_fail")-1, 3)
+	equal(t, "requests that get past a dead Pod", g.tally(t, "mixed.test", 4)["up"], 4)
 }
 
 func TestIstioTimeoutsAndFaults(t *testing.T) {

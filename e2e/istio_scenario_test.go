@@ -32,6 +32,8 @@ type istioScenario struct {
 	cluster, locality string
 	// problems are the reasons of all that translation must report, in any order.
 	problems []model.Reason
+	// rejected says that Envoy must reject a resource. Without it, it may reject none.
+	rejected bool
 }
 
 // An istioGateway is a scenario that is being served over ADS.
@@ -42,7 +44,7 @@ type istioGateway struct {
 	server *xdsServer
 }
 
-// serve starts the backends, a server and Envoy. The test fails if Envoy ever rejects a resource.
+// serve starts the backends, a server and Envoy.
 func (s istioScenario) serve(t *testing.T) istioGateway {
 	t.Helper()
 	g := istioGateway{
@@ -51,9 +53,8 @@ func (s istioScenario) serve(t *testing.T) istioGateway {
 	}
 	placed := g.place(t, scenario{manifests: s.manifests, backends: s.backends, options: s.options})
 	edge := istioObject("Gateway", "edge", "servers: "+cmp.Or(s.servers, "[{port: {number: 80, protocol: HTTP}, hosts: ['*']}]"))
-	loader := manifest.Loader{Stdin: strings.NewReader(strings.Join(append(placed.manifests, edge), "\n---\n"))}
-	set, problems, err := loader.Load("-")
-	must(t, err)
+	set, problems := istioLoad(t, append(placed.manifests, edge)...)
+	var err error
 	g.set, err = set.With(s.objects...)
 	must(t, err)
 	result, err := translate.Build(g.set, g.proxy, placed.options)
@@ -64,12 +65,28 @@ func (s istioScenario) serve(t *testing.T) istioGateway {
 	must(t, err)
 	revision, address := c.Store(g.set), freeAddress(t).String()
 	g.server = startServer(t, address, c, ads.Config{RemovalGrace: removalGrace}, &lossyLink{})
-	t.Cleanup(func() { equal(t, "rejections", len(g.server.rejected()), 0) })
+	t.Cleanup(func() { equal(t, "Envoy rejected a resource", len(g.server.rejected()) > 0, s.rejected) })
 	dynamic, err := bootstrap.Dynamic(g.proxy, bootstrap.DynamicOptions{Server: address})
 	must(t, err)
 	g.Envoy = envoytest.Start(t, dynamic)
 	g.awaitLive(t, revision)
 	return g
+}
+
+func istioLoad(t *testing.T, manifests ...string) (model.Set, []model.Problem) {
+	t.Helper()
+	loader := manifest.Loader{Stdin: strings.NewReader(strings.Join(manifests, "\n---\n"))}
+	set, problems, err := loader.Load("-")
+	must(t, err)
+	return set, problems
+}
+
+// apply lays objects over those of the scenario, and waits until they are live.
+func (g istioGateway) apply(t *testing.T, objects ...model.Object) {
+	t.Helper()
+	set, err := g.set.With(objects...)
+	must(t, err)
+	g.awaitLive(t, g.server.cache.Store(set))
 }
 
 func (s istioScenario) checkProblems(t *testing.T, problems []model.Problem) {
