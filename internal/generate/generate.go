@@ -1,7 +1,11 @@
 // Package generate makes random objects for property tests. Names are drawn from
 // small pools, so that objects often refer to, replace and conflict with each other.
 //
-// To cover a new input kind, add a function for it to Object, and one to Broken.
+// There are two flavours, so that neither dilutes the other: New is for Gateway API and
+// neutral gateways, and NewMesh for Istio's kinds and the registries.
+//
+// To cover a new input kind, add a function for it to Object, and one to Broken, or to
+// their counterparts for a mesh.
 package generate
 
 import (
@@ -20,12 +24,14 @@ import (
 // Generator makes the same objects for the same seed, but for their private keys.
 type Generator struct {
 	*rand.Rand
+	// mesh is nil in the flavour for gateways.
+	mesh *meshTraits
 }
 
-// New returns a generator.
-func New(seed uint64) Generator { return Generator{rand.New(rand.NewPCG(seed, 0))} }
+// New returns a generator of gateways and their routes.
+func New(seed uint64) Generator { return Generator{Rand: rand.New(rand.NewPCG(seed, 0))} }
 
-// Proxies returns every proxy that generated objects can describe.
+// Proxies returns every proxy that the objects of [New] can describe.
 func Proxies() []model.Proxy {
 	return []model.Proxy{
 		{Kind: model.Gateway, Namespace: "a", Name: "edge"},
@@ -34,8 +40,19 @@ func Proxies() []model.Proxy {
 	}
 }
 
+// Proxies returns some that the generator's objects are for. Each call may give others.
+func (g Generator) Proxies() []model.Proxy {
+	if g.mesh != nil {
+		return g.meshProxies()
+	}
+	return Proxies()
+}
+
 // Object returns an object of any kind. Most are valid in themselves.
 func (g Generator) Object() model.Object {
+	if g.mesh != nil {
+		return g.meshObject()
+	}
 	return pick(g,
 		g.namespace, g.gatewayClass, g.gatewayState, g.grant, g.secret, g.secret,
 		g.foreignPolicy, g.foreignPolicy, g.custom, g.custom,
@@ -46,8 +63,11 @@ func (g Generator) Object() model.Object {
 }
 
 // Broken returns an object that has a fault, under a name that no other object has
-// or refers to. The paths of its rules start with "/broken".
+// or refers to. The paths of its rules start with "/broken", or they are for [BrokenHost].
 func (g Generator) Broken() model.Object {
+	if g.mesh != nil {
+		return g.brokenMeshObject()
+	}
 	return pick(g, g.brokenHTTPRoute, g.brokenHTTPRoute, g.brokenHTTPRoute, g.brokenGateway, g.brokenEndpointSlice,
 		g.brokenGrant, g.brokenNeutralRoute, g.brokenNeutralListener)()
 }
@@ -91,6 +111,9 @@ func (g Generator) Options() model.Options {
 	if g.oneIn(2) {
 		options.Hooks = g.Hooks()
 	}
+	if g.mesh != nil {
+		g.addMeshOptions(&options)
+	}
 	return options
 }
 
@@ -102,6 +125,14 @@ func maybe[T any](g Generator, choices ...T) *T {
 		return nil
 	}
 	return new(pick(g, choices...))
+}
+
+// mostly returns the usual value, but now and then an odd one.
+func mostly[T any](g Generator, usual T, odd ...T) T {
+	if g.oneIn(16) {
+		return pick(g, odd...)
+	}
+	return usual
 }
 
 func several[T any](g Generator, least, most int, one func() T) []T {

@@ -3,6 +3,7 @@ package generate
 import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
+	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/model"
 )
 
@@ -20,6 +21,23 @@ func (g Generator) httpRoute() model.Object {
 	if len(route.Spec.Rules) > 0 && g.oneIn(6) {
 		g.breakRule(&route.Spec.Rules[0])
 	}
+	return route
+}
+
+// meshHTTPRoute may have a Gateway among its parents too.
+func (g Generator) meshHTTPRoute() model.Object {
+	route := g.httpRoute().(*gatewayv1.HTTPRoute)
+	route.Spec.ParentRefs = append(route.Spec.ParentRefs[1:], several(g, 1, 2, func() gatewayv1.ParentReference {
+		parent := mostly(g, kind.Service, kind.ServiceImport)
+		ref := gatewayv1.ParentReference{
+			Group: new(gatewayv1.Group(parent.Group)), Kind: new(gatewayv1.Kind(parent.Kind)),
+			Name: gatewayv1.ObjectName(g.meshServiceName()), Namespace: g.otherNamespace(),
+		}
+		if g.oneIn(3) {
+			ref.SectionName, ref.Port = maybe(g, gatewayv1.SectionName(g.portName())), maybe(g, g.port())
+		}
+		return ref
+	})...)
 	return route
 }
 
