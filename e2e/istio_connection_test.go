@@ -33,7 +33,8 @@ func TestIstioConnectionPools(t *testing.T) {
 		equal(t, "protocol at "+host, send(host).Echo.Protocol, protocol)
 	}
 	for host, reused := range map[string]bool{"plain.test": true, "once.test": false} {
-		equal(t, "a connection to "+host+" is reused", send(host).Echo.Peer == send(host).Echo.Peer, reused)
+		first, second := send(host), send(host)
+		equal(t, "a connection to "+host+" is reused", first.Echo.Peer == second.Echo.Peer, reused)
 	}
 
 	holder, request := g.open(t, exchange{url: "http://limited.test/", headers: delay("1m")})
@@ -45,7 +46,7 @@ func TestIstioConnectionPools(t *testing.T) {
 
 func TestIstioProxyProtocol(t *testing.T) {
 	t.Parallel()
-	backend, err := net.ListenTCP("tcp", net.TCPAddrFromAddrPort(freeAddress(t)))
+	backend, err := net.ListenTCP("tcp", net.TCPAddrFromAddrPort(istioClosedAddress(t)))
 	must(t, err)
 	defer func() { must(t, backend.Close()) }()
 	address := netip.MustParseAddrPort(backend.Addr().String())
