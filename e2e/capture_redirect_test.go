@@ -28,8 +28,9 @@ type capturedPod struct {
 	manifests []string
 }
 
+// It is not parallel: while its namespace is made, the child keeps open the ports that
+// other tests have just freed.
 func TestRedirectCapture(t *testing.T) {
-	t.Parallel()
 	captureInNamespace(t, func(t *testing.T) {
 		captureTraffic(t, netip.MustParseAddr(captureWorkloadIP))
 		authority := newSidecarAuthority(t)
