@@ -1,6 +1,8 @@
 package cache_test
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -9,10 +11,15 @@ import (
 	clusterv3 "github.com/envoyproxy/go-control-plane/envoy/config/cluster/v3"
 	routev3 "github.com/envoyproxy/go-control-plane/envoy/config/route/v3"
 	hcmv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/network/http_connection_manager/v3"
+	tcpv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/network/tcp_proxy/v3"
 	tlsv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/transport_sockets/tls/v3"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protopath"
+	"google.golang.org/protobuf/reflect/protorange"
+	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"github.com/xdskit/xdskit/internal/generate"
 	"github.com/xdskit/xdskit/internal/wire"
+	"github.com/xdskit/xdskit/model"
 	"github.com/xdskit/xdskit/translate"
 )
 
@@ -20,77 +27,94 @@ func TestResourcesAreValidAndExactlyThoseNamed(t *testing.T) {
 	seen := map[string]int{}
 	forEachSeed(t, func(t trial) {
 		t.options.AssumeRefs = false // an assumed Secret is named but absent
-		for _, proxy := range generate.Proxies() {
+		for _, proxy := range t.proxies {
 			result := must(translate.Build(t.set, proxy, t.options))
-			for _, typeURL := range typeURLs {
+			for _, typeURL := range everyTypeURL {
 				for _, r := range result.Resources(typeURL) {
 					seen[typeURL]++
-					if err := wire.Validate(r.Any()); err != nil {
+					if err := wire.Validate(r.Any()); err != nil && typeURL != translate.NameTableType { // its Go type is not linked
 						t.Fatalf("%s: %v", r.Name(), err)
 					}
 				}
 			}
-			for typeURL, named := range references(t, result) {
+			mustHaveDistinctDomains(t, proxy, result)
+			for typeURL, named := range references(result) {
 				built := names(result.Resources(typeURL))
-				if typeURL == translate.ClusterType { // a rule that a catch-all hides still has its own
+				if typeURL == translate.ClusterType { // a mesh has every service's, and a rule that a catch-all hides has its own
 					built = slices.DeleteFunc(built, func(name string) bool { return !named[name] })
 				}
-				mustEqual(t, typeURL, slices.Sorted(maps.Keys(named)), append([]string(nil), built...))
+				if typeURL == translate.SecretType && proxy.InMesh() {
+					built = slices.DeleteFunc(built, func(name string) bool { return isSharedFile(name) && !named[name] })
+				}
+				mustEqual(t, fmt.Sprintf("%s of %#v", typeURL, proxy), slices.Sorted(maps.Keys(named)), append([]string(nil), built...))
 			}
 		}
 	})
-	if len(seen) != len(typeURLs) {
+	if len(seen) != len(everyTypeURL) {
 		t.Errorf("the generated sets gave only %v", seen)
 	}
 }
 
-// references returns, by type, the names that other resources refer to.
-func references(t testing.TB, result *translate.Result) map[string]map[string]bool {
-	named := map[string]map[string]bool{translate.RouteType: {}, translate.SecretType: {}, translate.ClusterType: {}, translate.EndpointType: {}}
-	for _, l := range result.Listeners() {
-		for _, chain := range l.FilterChains {
-			for _, filter := range chain.Filters {
-				manager := must(filter.GetTypedConfig().UnmarshalNew()).(*hcmv3.HttpConnectionManager)
-				named[translate.RouteType][manager.GetRds().RouteConfigName] = true
-			}
-			if chain.TransportSocket != nil {
-				context := must(chain.TransportSocket.GetTypedConfig().UnmarshalNew()).(*tlsv3.DownstreamTlsContext)
-				for _, ref := range context.CommonTlsContext.TlsCertificateSdsSecretConfigs {
-					named[translate.SecretType][ref.Name] = true
-				}
-			}
-		}
-	}
+func mustHaveDistinctDomains(t testing.TB, proxy model.Proxy, result *translate.Result) {
 	for _, table := range result.Routes() {
 		var domains []string
 		for _, host := range table.VirtualHosts {
 			domains = append(domains, host.Domains...)
-			for _, r := range host.Routes {
-				addClusters(named[translate.ClusterType], r.GetRoute())
-			}
 		}
 		slices.Sort(domains)
-		mustEqual(t, "distinct domains", slices.Compact(slices.Clone(domains)), domains)
+		mustEqual(t, fmt.Sprintf("distinct domains in %s of %#v", table.Name, proxy), slices.Compact(slices.Clone(domains)), domains)
 	}
-	for _, c := range result.Clusters() {
-		if c.GetType() == clusterv3.Cluster_EDS {
-			named[translate.EndpointType][c.Name] = true
+}
+
+// references returns, by type, the names that other resources refer to and a result must have.
+func references(result *translate.Result) map[string]map[string]bool {
+	named := map[string]map[string]bool{translate.RouteType: {}, translate.SecretType: {}, translate.ClusterType: {}, translate.EndpointType: {}}
+	for _, typeURL := range []string{translate.ListenerType, translate.RouteType, translate.ClusterType} {
+		for _, r := range result.Resources(typeURL) {
+			forEachMessage(r, func(message proto.Message) {
+				if typeURL, name := referenceIn(message); name != "" && !mayBeAbsent(typeURL, name) {
+					named[typeURL][name] = true
+				}
+			})
 		}
 	}
 	return named
 }
 
-func addClusters(named map[string]bool, action *routev3.RouteAction) {
-	all := []string{action.GetCluster()}
-	for _, weighted := range action.GetWeightedClusters().GetClusters() {
-		all = append(all, weighted.Name)
-	}
-	for _, mirror := range action.GetRequestMirrorPolicies() {
-		all = append(all, mirror.Cluster)
-	}
-	for _, name := range all {
-		if strings.HasPrefix(name, "outbound|") {
-			named[name] = true
+// isSharedFile holds for a secret that holds only paths. A shared layer gives it to proxies that may not need it.
+func isSharedFile(secret string) bool { return strings.HasPrefix(secret, "file-") }
+
+// mayBeAbsent holds for the mesh's identity, which others serve, and for the stand-in of a missing backend.
+func mayBeAbsent(typeURL, name string) bool {
+	return typeURL == translate.SecretType && (name == "default" || name == "ROOTCA") || typeURL == translate.ClusterType && name == wire.UnresolvedCluster
+}
+
+// forEachMessage looks into packed ones too.
+func forEachMessage(r *translate.Resource, visit func(proto.Message)) {
+	_ = protorange.Range(r.Any().ProtoReflect(), func(path protopath.Values) error { // only a visit can fail
+		if message, ok := path.Index(-1).Value.Interface().(protoreflect.Message); ok {
+			visit(message.Interface())
 		}
+		return nil
+	})
+}
+
+func referenceIn(message proto.Message) (typeURL, name string) {
+	switch m := message.(type) {
+	case *hcmv3.Rds:
+		return translate.RouteType, m.RouteConfigName
+	case *tlsv3.SdsSecretConfig:
+		return translate.SecretType, m.Name
+	case *clusterv3.Cluster:
+		if m.GetType() == clusterv3.Cluster_EDS {
+			return translate.EndpointType, cmp.Or(m.EdsClusterConfig.GetServiceName(), m.Name)
+		}
+	case *routev3.WeightedCluster_ClusterWeight:
+		return translate.ClusterType, m.Name
+	case *tcpv3.TcpProxy_WeightedCluster_ClusterWeight:
+		return translate.ClusterType, m.Name
+	case interface{ GetCluster() string }: // a route's action, a mirror or a TCP proxy
+		return translate.ClusterType, m.GetCluster()
 	}
+	return "", ""
 }

@@ -12,35 +12,49 @@ import (
 	routev3 "github.com/envoyproxy/go-control-plane/envoy/config/route/v3"
 	gocmp "github.com/google/go-cmp/cmp"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/testing/protocmp"
+	"google.golang.org/protobuf/types/known/anypb"
 
 	"github.com/xdskit/xdskit/cache"
 	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/generate"
 	"github.com/xdskit/xdskit/internal/hosts"
+	"github.com/xdskit/xdskit/internal/wire"
 	"github.com/xdskit/xdskit/model"
 	"github.com/xdskit/xdskit/translate"
 )
 
-var seeds = flag.Uint64("seeds", 16, "how many seeds each property test tries")
+var (
+	seeds     = flag.Uint64("seeds", 16, "how many seeds each property test tries for gateways")
+	meshSeeds = flag.Uint64("mesh-seeds", 2, "how many seeds each property test tries for a mesh")
+)
+
+var everyTypeURL = append(wire.CoreTypes(), translate.NameTableType)
 
 const (
 	initialObjects = 70
 	editsPerSeed   = 25
 )
 
-// A trial is one seed's generator, options and first set.
+// A trial is one seed's generator, options, proxies and first set.
 type trial struct {
 	*testing.T
 	random  generate.Generator
 	options model.Options
 	set     model.Set
+	proxies []model.Proxy
 }
 
 func forEachSeed(t *testing.T, run func(trial)) {
-	for seed := range *seeds {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			random := generate.New(seed)
-			run(trial{t, random, random.Options(), must(model.NewSet(random.Objects(initialObjects)...))})
+	runTrials(t, "gateways", *seeds, generate.New, run)
+	runTrials(t, "mesh", *meshSeeds, generate.NewMesh, run)
+}
+
+func runTrials(t *testing.T, flavour string, seeds uint64, newGenerator func(uint64) generate.Generator, run func(trial)) {
+	for seed := range seeds {
+		t.Run(fmt.Sprint(flavour, " ", seed), func(t *testing.T) {
+			random := newGenerator(seed)
+			run(trial{t, random, random.Options(), must(model.NewSet(random.Objects(initialObjects)...)), random.Proxies()})
 		})
 	}
 }
@@ -59,7 +73,7 @@ type resourceID struct{ TypeURL, Name string }
 
 func contents(result *translate.Result) map[resourceID]content {
 	all := map[resourceID]content{}
-	for _, typeURL := range typeURLs {
+	for _, typeURL := range everyTypeURL {
 		for _, r := range result.Resources(typeURL) {
 			all[resourceID{typeURL, r.Name()}] = content{r.Version(), r.Encoded()}
 		}
@@ -76,28 +90,49 @@ func mustEqual[T any](t testing.TB, what string, want, got T) {
 
 func mustMatch(t testing.TB, what string, want, got *translate.Result) {
 	t.Helper()
-	mustEqual(t, what+": resources", contents(want), contents(got))
+	mustHaveSameResources(t, what, contents(want), contents(got))
 	mustEqual(t, what+": problems", want.Problems(), got.Problems())
+}
+
+// mustHaveSameResources shows the first that differs as a message.
+func mustHaveSameResources(t testing.TB, what string, want, got map[resourceID]content) {
+	t.Helper()
+	for _, side := range []map[resourceID]content{want, got} {
+		for id := range side {
+			if want[id] != got[id] {
+				t.Fatalf("%s: %v (-want +got):\n%s", what, id, gocmp.Diff(readable(id, want[id]), readable(id, got[id]), protocmp.Transform()))
+			}
+		}
+	}
+}
+
+func readable(id resourceID, c content) []any {
+	if id.TypeURL == translate.NameTableType {
+		return []any{c.Version, wire.DecodeNameTable(c.Encoded)}
+	}
+	return []any{c.Version, &anypb.Any{TypeUrl: id.TypeURL, Value: []byte(c.Encoded)}}
 }
 
 func TestCachedResultEqualsBuild(t *testing.T) { forEachSeed(t, followEdits) }
 
 func TestHookOutputEqualsBuildWhenWhatItReadChanges(t *testing.T) {
-	forEachSeed(t, func(t trial) {
+	withHooks := func(t trial) {
 		t.options.Hooks = t.random.Hooks()
 		followEdits(t)
-	})
+	}
+	runTrials(t, "gateways", *seeds, generate.New, withHooks)
+	runTrials(t, "mesh", *meshSeeds/2, generate.NewMesh, withHooks) // these are the slowest
 }
 
 func followEdits(t trial) {
-	t.options.MaxClasses = 2 + t.random.IntN(2) // with two, classes come and go
+	t.options.MaxClasses = len(t.proxies) - t.random.IntN(2) // with too few, classes come and go
 	c := must(cache.New(t.options))
 	for step := range editsPerSeed {
 		c.Store(t.set)
-		for _, proxy := range generate.Proxies() {
+		for _, proxy := range t.proxies {
 			if t.random.IntN(4) > 0 {
 				want := must(translate.Build(t.set, proxy, t.options))
-				mustMatch(t, fmt.Sprintf("step %d, %s", step, proxy), want, must(c.Get(proxy)))
+				mustMatch(t, fmt.Sprintf("step %d, %#v", step, proxy), want, must(c.Get(proxy)))
 			}
 		}
 		mustEqual(t, "statuses", must(translate.Statuses(t.set, t.options)).All(), c.Statuses().All())
@@ -114,7 +149,7 @@ func followEdits(t trial) {
 func TestOldPlusDeltaEqualsNew(t *testing.T) {
 	forEachSeed(t, func(t trial) {
 		c := must(cache.New(t.options))
-		proxy := generate.Proxies()[t.random.IntN(len(generate.Proxies()))]
+		proxy := t.proxies[t.random.IntN(len(t.proxies))]
 		var old *translate.Result
 		var oldSet model.Set
 		held := map[resourceID]content{}
@@ -123,7 +158,7 @@ func TestOldPlusDeltaEqualsNew(t *testing.T) {
 			now := must(c.Get(proxy))
 			delta := translate.Diff(old, now)
 			applyDelta(t, held, delta)
-			mustEqual(t, "what the proxy holds", contents(now), held)
+			mustHaveSameResources(t, "what the proxy holds", contents(now), held)
 
 			watched := names(old.Resources(translate.ClusterType))
 			request := translate.DeltaRequest{Old: oldSet, New: t.set, Proxy: proxy, Watched: watched}
@@ -140,7 +175,7 @@ func applyDelta(t testing.TB, held map[resourceID]content, delta translate.Delta
 	for typeURL, changes := range delta {
 		for _, r := range changes.Changed {
 			id := resourceID{typeURL, r.Name()}
-			if held[id].Encoded == r.Encoded() || held[id].Version == r.Version() {
+			if old, ok := held[id]; ok && (old.Encoded == r.Encoded() || old.Version == r.Version()) {
 				t.Fatalf("%v is sent again with the same bytes or version", id)
 			}
 			held[id] = content{r.Version(), r.Encoded()}
@@ -182,7 +217,7 @@ func TestInputOrderIsIrrelevant(t *testing.T) {
 		for range 3 {
 			t.random.Shuffle(len(objects), func(i, j int) { objects[i], objects[j] = objects[j], objects[i] })
 			shuffled := must(model.NewSet(objects...))
-			for _, proxy := range generate.Proxies() {
+			for _, proxy := range t.proxies {
 				mustMatch(t, proxy.String(), must(translate.Build(t.set, proxy, t.options)), must(translate.Build(shuffled, proxy, t.options)))
 			}
 			mustEqual(t, "statuses", must(translate.Statuses(t.set, t.options)).All(), must(translate.Statuses(shuffled, t.options)).All())
@@ -191,22 +226,28 @@ func TestInputOrderIsIrrelevant(t *testing.T) {
 }
 
 func TestBadObjectChangesNoOtherOutput(t *testing.T) {
-	forEachSeed(t, func(t trial) {
-		t.options.Hooks.EditVirtualHost = nil // it would edit the broken object's own hosts too
-		for range 10 {
-			broken := t.random.Broken()
-			key, spoiled := must(model.KeyOf(broken)), must(t.set.With(broken))
-			for _, proxy := range generate.Proxies() {
-				before, after := must(translate.Build(t.set, proxy, t.options)), must(translate.Build(spoiled, proxy, t.options))
-				mustContain(t, key, before, after)
-			}
-			problems := must(translate.Problems(spoiled, t.options))
-			unused := key.Kind == "EndpointSlice" // reported only where a route uses its Service
-			if !unused && !slices.ContainsFunc(problems, func(p model.Problem) bool { return p.Object == key }) {
-				t.Fatalf("no problem names %s", key)
-			}
+	runTrials(t, "gateways", *seeds, generate.New, func(t trial) { addBadObjects(t, mustContain) })
+	runTrials(t, "mesh", *meshSeeds, generate.NewMesh, func(t trial) { addBadObjects(t, mustKeepToItsHost) })
+}
+
+func addBadObjects(t trial, check func(t testing.TB, broken model.Key, before, after *translate.Result)) {
+	t.options.Hooks.EditVirtualHost = nil // it would edit the broken object's own hosts too
+	before := map[model.Proxy]*translate.Result{}
+	for _, proxy := range t.proxies {
+		before[proxy] = must(translate.Build(t.set, proxy, t.options))
+	}
+	for range 10 {
+		broken := t.random.Broken()
+		key, spoiled := must(model.KeyOf(broken)), must(t.set.With(broken))
+		for _, proxy := range t.proxies {
+			check(t, key, before[proxy], must(translate.Build(spoiled, proxy, t.options)))
 		}
-	})
+		problems := must(translate.Problems(spoiled, t.options))
+		unused := key.Kind == "EndpointSlice" // reported only where a route uses its Service
+		if !unused && !slices.ContainsFunc(problems, func(p model.Problem) bool { return p.Object == key }) {
+			t.Fatalf("no problem names %s: %v", key, broken)
+		}
+	}
 }
 
 // mustContain allows a broken object to add routes and clusters of its own, and no more.
