@@ -12,6 +12,7 @@ import (
 	"github.com/xdskit/xdskit/cache"
 	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/kind"
+	"github.com/xdskit/xdskit/internal/secret"
 	"github.com/xdskit/xdskit/internal/wire"
 	"github.com/xdskit/xdskit/model"
 )
@@ -25,7 +26,11 @@ func blame(proxy model.Proxy, refused []*wire.Resource, accepted, sent *cache.Ve
 		case wire.ClusterType, wire.EndpointType:
 			suspects = append(suspects, servicesOf(name)...)
 		case wire.SecretType:
-			suspects = append(suspects, secretOf(name))
+			if secret.IsFiles(name) { // a DestinationRule's is found below
+				suspects = append(suspects, listenersOf(proxy, name, sent.Set())...)
+			} else {
+				suspects = append(suspects, secretOf(name))
+			}
 		case wire.ListenerType:
 			suspects = append(suspects, listenersOf(proxy, name, sent.Set())...)
 		case wire.RouteType:

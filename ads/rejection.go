@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/xdskit/xdskit/internal/secret"
 	"github.com/xdskit/xdskit/internal/wire"
 )
 
@@ -75,13 +76,14 @@ func (s *subscription) reject(names, suspects []string, resumed bool) {
 	}
 }
 
-// namedIn returns the names that a message mentions, or all if it mentions none.
+// namedIn returns the names that a message mentions, itself or by a file, or all if it mentions none.
 func namedIn(message string, names []string) []string {
 	words := nameSet{}
 	for word := range strings.FieldsFuncSeq(message, func(r rune) bool { return strings.ContainsRune(" \t\n,'\"", r) }) {
 		words.add(strings.TrimSuffix(word, ":"))
 	}
-	if named := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !words.has(name) }); len(named) > 0 {
+	isAbsent := func(name string) bool { return !words.has(name) && !slices.ContainsFunc(secret.Files(name), words.has) }
+	if named := slices.DeleteFunc(slices.Clone(names), isAbsent); len(named) > 0 {
 		return named
 	}
 	return names

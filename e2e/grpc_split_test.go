@@ -5,6 +5,8 @@ package e2e
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -16,7 +18,7 @@ import (
 )
 
 // underLoad calls from before change starts until it ends, and fails the test if a call fails.
-func (c grpcClient) underLoad(t *testing.T, change func()) {
+func (c grpcClient) underLoad(t *testing.T, change func(), allowed ...string) {
 	t.Helper()
 	ctx, stop := context.WithCancel(t.Context())
 	var callers sync.WaitGroup
@@ -25,7 +27,8 @@ func (c grpcClient) underLoad(t *testing.T, change func()) {
 	for range 2 {
 		callers.Go(func() {
 			for ; ctx.Err() == nil; time.Sleep(time.Millisecond) {
-				if _, err := c.call(grpcMethod); err != nil {
+				_, err := c.call(grpcMethod)
+				if err != nil && !slices.ContainsFunc(allowed, func(text string) bool { return strings.Contains(err.Error(), text) }) {
 					t.Errorf("a call failed during the change: %v", err)
 					return
 				}

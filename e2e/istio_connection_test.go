@@ -46,7 +46,7 @@ func TestIstioConnectionPools(t *testing.T) {
 
 func TestIstioProxyProtocol(t *testing.T) {
 	t.Parallel()
-	backend, err := net.ListenTCP("tcp", net.TCPAddrFromAddrPort(istioClosedAddress(t)))
+	backend, err := net.ListenTCP("tcp", net.TCPAddrFromAddrPort(freeAddress(t)))
 	must(t, err)
 	defer func() { must(t, backend.Close()) }()
 	address := netip.MustParseAddrPort(backend.Addr().String())

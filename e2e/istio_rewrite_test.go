@@ -22,6 +22,8 @@ func TestIstioRewrites(t *testing.T) {
 - {match: [{uri: {prefix: /case}, ignoreUriCase: true}], rewrite: {uri: /new}, route: *a}
 - {match: [{uri: {prefix: /swap}}], rewrite: {uriRegexRewrite: {match: '^/swap/([^/]+)/(.*)$', rewrite: '/\2/\1'}}, route: *a}
 - {match: [{uri: {prefix: /authority}}], rewrite: {authority: 'new.test:8000'}, route: *a}
+- {match: [{uri: {prefix: /blank}}, {uri: {exact: /bare}}], rewrite: {uri: ' '}, route: *a}
+- {match: [{uri: {prefix: /both}}], rewrite: {authority: rule.test}, route: [{destination: {host: a}, headers: {request: {set: {host: own.test}}}}]}
 - {rewrite: {uri: /base/}, route: *a}`)},
 	}.serve(t).check(t, []exchange{
 		{url: "http://h/prefix/x?q=1", backend: "a", backendTarget: "/new/x?q=1", backendHost: "h"},
@@ -33,6 +35,11 @@ func TestIstioRewrites(t *testing.T) {
 		{url: "http://h/CASE/X", backend: "a", backendTarget: "/new/X"},
 		{url: "http://h/swap/one/two?q=1", backend: "a", backendTarget: "/two/one?q=1"},
 		{url: "http://h/authority", backend: "a", backendTarget: "/authority", backendHost: "new.test:8000"},
+		{url: "http://h/blank/x", backend: "a", backendTarget: "/x"},
+		{url: "http://h/blank", backend: "a", backendTarget: "/"},
+		{url: "http://h/bare", backend: "a", backendTarget: "/"},
+		{url: "http://h/both", backend: "a", backendHost: "rule.test"},
+		{name: "slashes are kept", url: "http://h/prefix/x//y", backend: "a", backendTarget: "/new/x//y"},
 		{name: "no match is the prefix /", url: "http://h/x", backend: "a", backendTarget: "/base/x"},
 	})
 }

@@ -63,7 +63,7 @@ func (s istioScenario) serve(t *testing.T) istioGateway {
 
 	c, err := cache.New(placed.options)
 	must(t, err)
-	revision, address := c.Store(g.set), istioClosedAddress(t).String()
+	revision, address := c.Store(g.set), freeAddress(t).String()
 	g.server = startServer(t, address, c, ads.Config{RemovalGrace: removalGrace}, &lossyLink{})
 	t.Cleanup(func() { equal(t, "Envoy rejected a resource", len(g.server.rejected()) > 0, s.rejected) })
 	dynamic, err := bootstrap.Dynamic(g.proxy, bootstrap.DynamicOptions{Server: address})
@@ -71,18 +71,6 @@ func (s istioScenario) serve(t *testing.T) istioGateway {
 	g.Envoy = envoytest.Start(t, dynamic)
 	g.awaitLive(t, revision)
 	return g
-}
-
-// istioClosedAddress is freeAddress for use at once. A process that another test is
-// starting holds a copy of the socket that found the port, until it executes its program.
-func istioClosedAddress(t *testing.T) netip.AddrPort {
-	t.Helper()
-	address := freeAddress(t)
-	envoytest.Eventually(t, "nothing listens on a free port", func() bool {
-		_, err := envoytest.Dial(t, address, nil)
-		return err != nil
-	})
-	return address
 }
 
 func istioLoad(t *testing.T, manifests ...string) (model.Set, []model.Problem) {

@@ -108,4 +108,7 @@ func TestIstioMissingFileCostsOnlyItsServer(t *testing.T) {
 	for _, host := range []string{"no-key.test", "no-authority.test"} {
 		equal(t, "backend of "+host, answerer(host), "")
 	}
+	for _, rejection := range g.server.rejected() {
+		equal(t, "objects blamed", fmt.Sprint(rejection.Objects), "[Gateway/"+g.proxy.Namespace+"/"+g.proxy.Name+"]")
+	}
 }

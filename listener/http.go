@@ -30,8 +30,10 @@ type HTTPSettings struct {
 	// StreamIdleTimeout ends a request during which no bytes move. Nil means five
 	// minutes, and zero means never.
 	StreamIdleTimeout *time.Duration `yaml:"streamIdleTimeout"`
-	AccessLog         *AccessLog     `yaml:"accessLog"`
-	Tracing           *Tracing       `yaml:"tracing"`
+	// KeepSlashes leaves "//" in a path, where it is else made "/" before routing.
+	KeepSlashes bool       `yaml:"keepSlashes"`
+	AccessLog   *AccessLog `yaml:"accessLog"`
+	Tracing     *Tracing   `yaml:"tracing"`
 }
 
 // Validate reports all that would make Envoy refuse the settings.
@@ -64,7 +66,7 @@ func buildConnectionManager(c Chain) *hcmv3.HttpConnectionManager {
 
 		// "/a/../b" and "//b" must not step around a rule for "/b". APIs put "%2F" in ids.
 		NormalizePath:                wrapperspb.Bool(true),
-		MergeSlashes:                 !c.Sidecar,
+		MergeSlashes:                 !c.HTTP.KeepSlashes,
 		PathWithEscapedSlashesAction: hcmv3.HttpConnectionManager_KEEP_UNCHANGED,
 
 		// Always on, since turning one on for a new route would drain the chain.

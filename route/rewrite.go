@@ -77,7 +77,11 @@ type prefixSwap struct {
 // one would turn "/old/x" into "//x" or "/newx".
 func prefixSwaps(match Path, change PathChange) []prefixSwap {
 	if match.Type == TextPrefix {
-		return []prefixSwap{{from: normalize(match.Value), to: cmp.Or(change.Value, "/")}}
+		whole := prefixSwap{from: normalize(match.Value), to: cmp.Or(change.Value, "/")}
+		if change.Value == "" && !strings.HasSuffix(whole.from, "/") {
+			return []prefixSwap{{from: whole.from + "/", to: "/"}, whole}
+		}
+		return []prefixSwap{whole}
 	}
 	from, to := match.stem(), strings.TrimRight(change.Value, "/")
 	below := prefixSwap{from: from + "/", to: to + "/"}

@@ -127,3 +127,28 @@ func TestDeltaClustersInAMesh(t *testing.T) {
 		})
 	}
 }
+
+func TestUncapturedIngressKeepsItsAddress(t *testing.T) {
+	set := parse(t, service("a/web"),
+		`istio Sidecar a/own spec: {ingress: [{port: {number: 80, protocol: HTTP}, captureMode: NONE, defaultEndpoint: "127.0.0.1:8080"}]}`)
+	result := build(t, set, sidecar("a"), model.Options{})
+	var names []string
+	for _, l := range result.Listeners() {
+		names = append(names, l.Name)
+	}
+	assertEqual(t, "listeners", []string{"inbound/80", "inbound/capture", "outbound/capture"}, names)
+	assertEqual(t, "reason", model.Conflict, result.Problems()[0].Reason)
+}
+
+func TestAnotherNamespaceCannotTakeABareName(t *testing.T) {
+	set := parse(t, entry("a/claim", "hosts: [db.b.svc.cluster.local], resolution: DNS"))
+	domains := build(t, set, sidecar("b"), model.Options{}).Routes("outbound/80")[0].VirtualHosts[0].Domains
+	assertEqual(t, "domains", []string{"db.b.svc.cluster.local", "db.b.svc.cluster.local.", "db.b", "db.b.svc"}, domains)
+}
+
+func TestRepeatedPortIsServedOnce(t *testing.T) {
+	set := parse(t, "core Service a/db spec: {ports: [{name: http, port: 80}, {name: http-again, port: 80}, {name: dns, port: 80, protocol: UDP}]}")
+	result := build(t, set, model.Proxy{Kind: model.GRPC, Namespace: "a"}, model.Options{})
+	assertEqual(t, "virtual hosts", 1, len(result.Routes()[0].VirtualHosts))
+	assertEqual(t, "problems", 1, len(result.Problems()))
+}

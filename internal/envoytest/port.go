@@ -26,6 +26,11 @@ func FreePort(t testing.TB) uint16 {
 	if err := errors.Join(accepted.Close(), client.Close(), listener.Close()); err != nil {
 		t.Fatal(err)
 	}
+	// A process that another test is starting holds a copy of the listener until it runs its program.
+	Eventually(t, "a free port is closed", func() bool {
+		probe, err := net.Dial("tcp", address.String())
+		return err != nil || probe.Close() != nil
+	})
 	return address.Port()
 }
 

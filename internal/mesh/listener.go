@@ -57,6 +57,8 @@ type Chain struct {
 	Open bool
 	// Yields says that any other host may have the match, and that this is no conflict.
 	Yields bool
+	// OnlyAlone says that nobody gets the match if another such host asks for it too.
+	OnlyAlone bool
 }
 
 // Claim is a host's chain.
@@ -112,19 +114,21 @@ func (p *Planner) Listener(claims []*Claim, registryOnly bool, capture model.Cap
 }
 
 func settle(claims []*Claim) (winners []*Claim, problems []model.Problem) {
-	byMatch := map[listener.Match]*Claim{}
+	byMatch, contested := map[listener.Match]*Claim{}, map[*Claim]bool{}
 	for _, c := range claims {
 		winner, taken := byMatch[c.Match]
 		switch {
 		case !taken:
 			byMatch[c.Match], winners = c, append(winners, c)
+		case c.OnlyAlone && winner.OnlyAlone && c.Rank.Host != winner.Rank.Host:
+			contested[winner] = true
 		case !c.Yields && c.Rank.Host != winner.Rank.Host && c.Forward != nil && c.Rank.Key != winner.Rank.Key && !reflect.DeepEqual(c.Forward, winner.Forward):
 			refusal := report.Refuse(model.Conflict, "on port %d a sidecar cannot tell connections to %s from those to %s, which gets them; give each its own address or port",
 				c.Bind.Port, c.Rank.Host, winner.Rank.Host)
 			problems = append(problems, report.Place{Object: c.Rank.Key}.Problem(model.Dropped, refusal))
 		}
 	}
-	return winners, problems
+	return slices.DeleteFunc(winners, func(c *Claim) bool { return contested[c] }), problems
 }
 
 // chainName says what a chain matches, which no other on its listener does.
@@ -151,8 +155,9 @@ func (p *Planner) httpChain(chain listener.Chain, routes string) listener.Chain 
 
 // HTTPSettings returns those of the options as a kind of proxy has them.
 func HTTPSettings(settings listener.HTTPSettings, proxy model.ProxyKind) listener.HTTPSettings {
-	if proxy != model.Gateway { // as in Istio, where a quiet gRPC stream may stay open for good
-		settings.StreamIdleTimeout = cmp.Or(settings.StreamIdleTimeout, new(time.Duration(0)))
+	if proxy == model.Sidecar || proxy == model.IstioGateway || proxy == model.GRPC {
+		// As in Istio, where a quiet gRPC stream may stay open for good.
+		settings.StreamIdleTimeout, settings.KeepSlashes = cmp.Or(settings.StreamIdleTimeout, new(time.Duration(0))), true
 	}
 	if proxy == model.Sidecar {
 		settings.TrustedHops = 0

@@ -20,11 +20,14 @@ func (b *planning) names() []string {
 		return []string{host}
 	}
 	short := key.Name + "." + key.Namespace
-	if key.Namespace == b.proxy.Namespace {
+	if key.Namespace == b.proxy.Namespace && !b.isClaimedFromOutside() {
 		return []string{host, key.Name, short + ".svc", short}
 	}
 	return []string{host, short, short + ".svc"}
 }
+
+// isClaimedFromOutside keeps an object of another namespace from taking a bare name in the proxy's.
+func (b *planning) isClaimedFromOutside() bool { return b.Rank.Key.Namespace != b.proxy.Namespace }
 
 // domains returns the values of Host that stand for the host, in Istio's order.
 func (b *planning) domains() []string {

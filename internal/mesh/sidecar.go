@@ -14,10 +14,6 @@ import (
 )
 
 func (b *planning) planForSidecar(port service.Port, egress hosts.Egress) {
-	if b.isTaken(port.Number) {
-		b.report(b.Rank.Key, model.Conflict, model.Dropped, "the sidecar needs port %d for itself or its workload, so cannot take it for %s; use another", port.Number, b.host)
-		return
-	}
 	shared := Chain{Bind: Bind{Address: egress.Address, Port: port.Number}, Open: !b.scope.Captures(b.proxy, port.Number)}
 	if shared.Open && b.proxy.Capture != model.CaptureNone {
 		shared.Bind.Address = cmp.Or(egress.Address, b.loopback())
@@ -25,9 +21,13 @@ func (b *planning) planForSidecar(port service.Port, egress hosts.Egress) {
 	if shared.Bind.Address.IsUnspecified() && !shared.Open || shared.Bind.Address == b.loopback() && b.proxy.Capture == model.CaptureNone {
 		shared.Bind.Address = netip.Addr{} // the same address under its usual name
 	}
+	if b.isTaken(shared) {
+		b.report(b.Rank.Key, model.Conflict, model.Dropped, "the sidecar needs port %d for itself or its workload, so cannot take it for %s; use another", port.Number, b.host)
+		return
+	}
 	var own []Chain
 	if port.Protocol != service.HTTP && port.Protocol != service.HTTP2 {
-		own = b.ownAddresses(shared)
+		own = slices.DeleteFunc(b.ownAddresses(shared), b.isTaken)
 		b.planStreams(port, egress, shared, own)
 	}
 	if port.Protocol.MayBeHTTP() {
@@ -35,12 +35,28 @@ func (b *planning) planForSidecar(port service.Port, egress hosts.Egress) {
 	}
 }
 
-func (b *planning) isTaken(port uint16) bool {
-	if b.proxy.Capture != model.CaptureNone && (port == model.OutboundCapturePort || port == model.InboundCapturePort) {
+// isTaken reports whether the sidecar or its workload listens there. Envoy refuses two
+// listeners on one address, even if one of them opens no port.
+func (b *planning) isTaken(at Chain) bool {
+	port, captures := at.Bind.Port, b.proxy.Capture != model.CaptureNone
+	if captures && (port == model.OutboundCapturePort || port == model.InboundCapturePort) {
 		return true
 	}
-	return b.proxy.Capture == model.CaptureNone && slices.ContainsFunc(b.scope.Inbound, func(in hosts.Inbound) bool {
-		return in.Target == port || in.Port == port && in.Address.IsLoopback()
+	return slices.ContainsFunc(b.scope.Inbound, func(in hosts.Inbound) bool {
+		if !captures && (in.Target == port || in.Port == port && in.Address.IsLoopback()) {
+			return true
+		}
+		bound := cmp.Or(in.Address, b.options.Listeners.Address)
+		if bound.IsUnspecified() {
+			bound = netip.Addr{}
+		}
+		wanted := at.Bind.Address
+		if !captures {
+			wanted = cmp.Or(wanted, b.loopback())
+		} else if wanted.IsUnspecified() {
+			wanted = netip.Addr{}
+		}
+		return in.Uncaptured && !in.Closed && in.Port == port && bound == wanted
 	})
 }
 
@@ -143,7 +159,7 @@ func (b *planning) addStream(at Chain, stream *hosts.Stream, protocol service.Pr
 			named.Match.ServerName, named.Yields = name, name != strings.ToLower(b.host)
 			b.Chains = append(b.Chains, named)
 		}
-		if at.Yields = true; !at.Open { // with capture, other server names are unknown destinations
+		if at.Yields, at.OnlyAlone = true, true; !at.Open { // with capture, other server names are unknown destinations
 			return
 		}
 	}

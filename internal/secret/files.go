@@ -36,6 +36,15 @@ func IsFiles(name string) bool {
 	return strings.HasPrefix(name, pairFiles) || strings.HasPrefix(name, authorityFiles)
 }
 
+// Files returns the paths in the name of such a secret, and nothing for any other.
+func Files(name string) []string {
+	if !IsFiles(name) {
+		return nil
+	}
+	_, paths, _ := strings.Cut(name, ":")
+	return strings.Split(paths, pathSeparator)
+}
+
 func buildFiles(name string) *tlsv3.Secret {
 	if !IsFiles(name) {
 		return nil
@@ -43,8 +52,8 @@ func buildFiles(name string) *tlsv3.Secret {
 	file := func(path string) *corev3.DataSource {
 		return &corev3.DataSource{Specifier: &corev3.DataSource_Filename{Filename: path}}
 	}
-	_, paths, _ := strings.Cut(name, ":")
-	first, second, _ := strings.Cut(paths, pathSeparator)
+	paths := append(Files(name), "")
+	first, second := paths[0], paths[1]
 	if strings.HasPrefix(name, authorityFiles) {
 		return buildAuthorities(name, first, second, file)
 	}

@@ -68,10 +68,19 @@ func lowerPorts(written []corev1.ServicePort, problems *report.Report) []Port {
 		if !problems.Invalid(report.At("spec.ports").Item(i).Child("port"), model.Dropped, check.Port(p.Port)) {
 			lowered := Port{Number: uint16(p.Port), Name: p.Name}
 			lowered.Protocol, lowered.Guessed = protocolOf(p)
+			if slices.ContainsFunc(ports, lowered.clashesWith) {
+				problems.Addf(report.At("spec.ports").Item(i).Child("port"), model.Conflict, model.Dropped, "an earlier port has the number %d too; remove one", p.Port)
+				continue
+			}
 			ports = append(ports, lowered)
 		}
 	}
 	return ports
+}
+
+// clashesWith allows one number for both TCP and UDP.
+func (p Port) clashesWith(other Port) bool {
+	return p.Number == other.Number && p.Protocol != Datagrams && other.Protocol != Datagrams
 }
 
 func clusterIPs(spec *corev1.ServiceSpec, problems *report.Report) []netip.Prefix {

@@ -98,8 +98,10 @@ func (r *Resolver) meshTLS(run *memo.Run, b *Backend, target Target, service *De
 // meshALPN tells the sidecar at the other end what is inside.
 func meshALPN(b *Backend, service *Definition) []string {
 	switch port, _ := service.Port(b.Name.Port); {
-	case port.Protocol != HTTP && port.Protocol != HTTP2 || b.Protocol == cluster.ClientProtocol:
+	case port.Protocol != HTTP && port.Protocol != HTTP2:
 		return listener.MeshTCP.ALPN()
+	case b.Protocol == cluster.ClientProtocol: // with neither h2 nor http/1.1 agreed, the first bytes tell
+		return []string{"istio-http/1.1", "istio"}
 	case b.Protocol == cluster.HTTP2:
 		return []string{"istio-h2", "istio", "h2"}
 	}

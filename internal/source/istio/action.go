@@ -138,8 +138,8 @@ func lowerRewrite(written *networking.HTTPRewrite, v *values) *route.Rewrite {
 		v.Require(written.Uri == "", "rewrite.uri", "cannot be combined with uriRegexRewrite")
 		v.Require(regex.Match != "", "rewrite.uriRegexRewrite.match", "must not be empty")
 		rewrite.Path, field = &route.PathChange{Pattern: regex.Match, Value: regex.Rewrite}, "uriRegexRewrite"
-	case written.Uri != "":
-		rewrite.Path = &route.PathChange{PrefixOnly: true, Value: written.Uri}
+	case written.Uri != "": // people write " " to strip the prefix
+		rewrite.Path = &route.PathChange{PrefixOnly: true, Value: strings.TrimSpace(written.Uri)}
 	}
 	v.Add("rewrite", check.Renamed(rewrite.Validate(), "hostname", "authority", "path", field))
 	return rewrite

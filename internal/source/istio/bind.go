@@ -1,6 +1,7 @@
 package istio
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -70,7 +71,7 @@ func (b *binding) complete(spec route.Spec, rule httpRule, match httpMatch) rout
 		return hosts.Closed(spec)
 	}
 	if rewrite := spec.Filters.Rewrite; rewrite != nil && rewrite.Path != nil && rewrite.Path.PrefixOnly && match.Path.Type != route.TextPrefix {
-		spec.Filters.Rewrite = &route.Rewrite{Hostname: rewrite.Hostname, Path: &route.PathChange{Value: rewrite.Path.Value}}
+		spec.Filters.Rewrite = &route.Rewrite{Hostname: rewrite.Hostname, Path: &route.PathChange{Value: cmp.Or(rewrite.Path.Value, "/")}}
 	}
 	if err := spec.Validate(); err != nil { // only what parts, each valid, do not allow together
 		b.report(rule.place, model.AnswersError, report.Refuse(model.InvalidValue, "%v", check.Unnamed(err)))
@@ -125,6 +126,9 @@ func (b *binding) bindAction(action httpAction) *route.Spec {
 	}
 	spec.Filters = spec.Filters.Then(route.Filters{Rewrite: action.rewrite})
 	for name, d := range b.resolveAll(action.destinations) {
+		if len(action.destinations) == 1 && d.filters != nil && action.rewrite != nil && action.rewrite.Hostname != "" {
+			d.filters = new(d.filters.Then(route.Filters{Rewrite: &route.Rewrite{Hostname: action.rewrite.Hostname}})) // as in Istio
+		}
 		spec.Backends = append(spec.Backends, route.Backend{Cluster: name, Weight: d.weight, Filters: d.filters})
 	}
 	for _, m := range action.mirrors {

@@ -52,7 +52,6 @@
             upgrade_configs:
               - upgrade_type: websocket
             normalize_path: true
-            merge_slashes: true
             path_with_escaped_slashes_action: KEEP_UNCHANGED
       transport_socket:
         name: envoy.transport_sockets.tls
@@ -118,6 +117,5 @@
             upgrade_configs:
               - upgrade_type: websocket
             normalize_path: true
-            merge_slashes: true
             path_with_escaped_slashes_action: KEEP_UNCHANGED
       name: http/80
