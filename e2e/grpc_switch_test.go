@@ -11,7 +11,10 @@ import (
 
 func (c grpcClient) awaitPod(t *testing.T, name string) {
 	t.Helper()
-	envoytest.Eventually(t, "a call reaches "+name, func() bool { return c.reaches(t, grpcMethod) == name })
+	envoytest.Eventually(t, "a call reaches "+name, func() bool {
+		pod, err := c.call(grpcMethod) // the callers of underLoad judge failures
+		return err == nil && pod == name
+	})
 }
 
 // grpc-go takes up new routes a moment before the clusters that they name.

@@ -23,7 +23,7 @@ type Match struct {
 }
 
 // Path is a condition on the path, without the query, after Envoy has resolved
-// dot segments and merged slashes.
+// dot segments and, unless the listener keeps them, merged slashes.
 type Path struct {
 	Type  PathType
 	Value string
@@ -77,7 +77,7 @@ func (p Path) validate() error {
 		return err
 	}
 	path := normalize(p.Value)
-	for _, removed := range [...]string{"//", "/./", "/../", `\`} {
+	for _, removed := range [...]string{"/./", "/../", `\`} {
 		if strings.Contains(path, removed) || p.Type != TextPrefix && len(removed) > 2 && strings.HasSuffix(path, removed[:len(removed)-1]) {
 			return fmt.Errorf("%.80q can never match, as paths are normalized first; remove the %s", p.Value, removed)
 		}

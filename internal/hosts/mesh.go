@@ -19,6 +19,8 @@ import (
 type MeshRoute struct {
 	Origin
 	Visibility Visibility
+	// Hosts are all of the object's, if it may have several.
+	Hosts []string
 	// Port is the only one of the host's that it is for, or zero.
 	Port uint16
 	// Merges says that it shares its host with others of its kind, as HTTPRoutes do.

@@ -68,6 +68,8 @@ type Route struct {
 	// Sound says that at least one rule is served as written or, where they keep their
 	// written order, that it has any for the traffic.
 	Sound bool
+	// Lost says that a fault cost it a match, so that having no rules is not what it asks for.
+	Lost bool
 	// Consulted are the hosts whose services and policies the rules depend on.
 	Consulted []string
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/check"
 	"github.com/xdskit/xdskit/internal/hosts"
@@ -141,19 +143,31 @@ func (b *planning) findPorts() []service.Port {
 	return b.service.Ports
 }
 
-// findPortsOfRoute gives a host that no service has those of a wildcard above it, if there is one.
+// findPortsOfRoute is for a host that only a route brings into scope. It has the ports of its service, or
+// else of a wildcard above it, or else the HTTP ports of the route's other hosts.
 func (b *planning) findPortsOfRoute() []service.Port {
 	routes := slices.DeleteFunc(b.table.MeshRoutes(b.run, b.host), func(r hosts.MeshRoute) bool { return !b.sees(r) })
 	if len(routes) == 0 {
 		return nil
 	}
 	b.Rank = Rank{Origin: routes[0].Origin, Host: b.host, Foreign: true}
+	if outside := b.view.LookUp(b.host); outside != nil {
+		return outside.Ports
+	}
 	for wildcard := hosts.Wider(b.host); wildcard != hosts.Any; wildcard = hosts.Wider(wildcard) {
 		if above := b.view.LookUp(wildcard); above != nil && b.isInScope(above.Key.Namespace) {
 			return above.Ports
 		}
 	}
-	return []service.Port{{Number: defaultPort, Protocol: service.HTTP}}
+	ports := []service.Port{{Number: defaultPort, Protocol: service.HTTP}}
+	for _, host := range routes[0].Hosts {
+		for _, port := range ptr.Deref(b.view.LookUp(host), service.Definition{}).Ports {
+			if port.Protocol.MayBeHTTP() && !slices.ContainsFunc(ports, func(known service.Port) bool { return known.Number == port.Number }) {
+				ports = append(ports, service.Port{Number: port.Number, Protocol: service.HTTP})
+			}
+		}
+	}
+	return ports
 }
 
 // isInScope reports whether the scope has the host, as an object of some namespace gives it, on any port.

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/internal/service"
+	"github.com/xdskit/xdskit/listener"
 	"github.com/xdskit/xdskit/model"
 	"github.com/xdskit/xdskit/route"
 )
@@ -40,21 +42,25 @@ func (b *planning) lowerRoutes(port uint16, traffic hosts.Traffic, egress hosts.
 
 // lowerRoutesOf returns the winner for a host, and any that merge with it.
 func (b *planning) lowerRoutesOf(pattern string, port uint16, traffic hosts.Traffic, egress hosts.Egress) (winners []lowered) {
+	var broken []lowered
 	for _, r := range b.table.MeshRoutes(b.run, pattern) {
-		isRepeat := slices.ContainsFunc(winners, func(w lowered) bool {
+		isCopy := slices.ContainsFunc(winners, func(w lowered) bool { // from another cluster
 			return w.Key.Namespace == r.Key.Namespace && w.Key.Name == r.Key.Name && w.Key.Kind == r.Key.Kind
 		})
-		if isRepeat || !b.sees(r) || cmp.Or(r.Port, port) != port || r.Merges && traffic != hosts.HTTP || !r.Merges && !b.picks(egress, r.Key.Namespace) {
+		if isCopy || !b.applies(r, port, traffic, egress) {
 			continue
 		}
 		l := lowered{r, r.Lowering.Lower(b.run, hosts.Use{Route: r.Key, Proxy: b.class, Traffic: traffic, Host: b.host, Port: port})}
 		b.Consulted = append(b.Consulted, l.Consulted...)
-		if pattern == b.host && !r.Merges {
+		if pattern == b.host && !r.Merges && !strings.HasPrefix(pattern, "*") { // a wildcard's may serve the hosts below
 			b.noteUse(r.Key, l.Sound)
 		}
 		switch {
 		case len(l.Rules)+len(l.Streams) == 0:
 			b.Problems = append(b.Problems, l.Problems...)
+			if l.Lost && broken == nil {
+				broken = []lowered{closed(l)}
+			}
 		case len(winners) > 0 && (winners[0].Visibility == nil) != (r.Visibility == nil): // a namespace's own is meant to override
 		case len(winners) == 0 || winners[0].Merges && r.Merges:
 			winners, b.Problems = append(winners, l), append(b.Problems, l.Problems...)
@@ -62,7 +68,29 @@ func (b *planning) lowerRoutesOf(pattern string, port uint16, traffic hosts.Traf
 			b.report(r.Key, model.Conflict, model.Ignored, "%s has the host %s too, and wins it; merge the two", winners[0].Key, pattern)
 		}
 	}
+	if len(winners) == 0 {
+		return broken
+	}
 	return winners
+}
+
+// applies reports whether a route object counts for one of the class's ports.
+func (b *planning) applies(r hosts.MeshRoute, port uint16, traffic hosts.Traffic, egress hosts.Egress) bool {
+	if !b.sees(r) || r.Port != 0 && r.Port != port {
+		return false
+	}
+	if r.Merges { // an HTTPRoute goes with its Service, wherever that is in scope
+		return traffic == hosts.HTTP
+	}
+	return b.picks(egress, r.Key.Namespace)
+}
+
+// closed keeps the host for an object that has lost every match. Else all that it
+// was to keep from the service would go there.
+func closed(l lowered) lowered {
+	l.Rules = []route.Spec{hosts.Closed(route.Spec{Name: hosts.RuleName(l.Key, 0, 0)})}
+	l.Streams = []hosts.Stream{{Forward: listener.Forward{Backends: []listener.Backend{{}}}}}
+	return l
 }
 
 func (b *planning) noteUse(key model.Key, used bool) {

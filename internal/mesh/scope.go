@@ -53,29 +53,19 @@ func (p *Planner) findScope(run *memo.Run, class service.Viewer) Scope {
 	return scope
 }
 
-// findSidecar returns the oldest that selects a proxy, or else its namespace's, or else the
-// root namespace's. With none it returns an empty one.
+// findSidecar returns an empty one for a proxy that has none.
 func (p *Planner) findSidecar(run *memo.Run, proxy model.Proxy, scope *Scope) *hosts.Sidecar {
-	labels := proxy.Labels.Map()
-	for _, tier := range [...]struct {
-		namespace string
-		selective bool
-	}{{proxy.Namespace, true}, {proxy.Namespace, false}, {p.services.RootNamespace(), false}} {
-		found := slices.DeleteFunc(p.table.Sidecars(run, tier.namespace), func(s *hosts.Sidecar) bool {
-			return (s.Selector != nil) != tier.selective || !hosts.Selects(s.Selector, labels) || !p.table.Counts(s.Key, proxy.Cluster)
-		})
-		if len(found) == 0 {
-			continue
-		}
-		for _, loser := range found[1:] {
-			if loser.Key.Name != found[0].Key.Name { // else it is a copy in another cluster
-				refusal := report.Refuse(model.Conflict, "%s applies to the same workloads, and wins; merge the two", found[0].Key)
-				scope.Problems = append(scope.Problems, report.Place{Object: loser.Key}.Problem(model.Ignored, refusal))
-			}
-		}
-		return found[0]
+	found := p.services.SidecarsOf(run, proxy)
+	if len(found) == 0 {
+		return &hosts.Sidecar{}
 	}
-	return &hosts.Sidecar{}
+	for _, loser := range found[1:] {
+		if loser.Key.Name != found[0].Key.Name { // else it is a copy in another cluster
+			refusal := report.Refuse(model.Conflict, "%s applies to the same workloads, and wins; merge the two", found[0].Key)
+			scope.Problems = append(scope.Problems, report.Place{Object: loser.Key}.Problem(model.Ignored, refusal))
+		}
+	}
+	return found[0]
 }
 
 // BindsInbound reports whether the inbound side takes ports that the outbound side must leave alone.

@@ -42,22 +42,21 @@ func (b *planning) isTaken(at Chain) bool {
 	if captures && (port == model.OutboundCapturePort || port == model.InboundCapturePort) {
 		return true
 	}
+	wanted := at.Bind.Address
+	if !captures {
+		wanted = cmp.Or(wanted, b.loopback())
+	}
 	return slices.ContainsFunc(b.scope.Inbound, func(in hosts.Inbound) bool {
-		if !captures && (in.Target == port || in.Port == port && in.Address.IsLoopback()) {
-			return true
-		}
-		bound := cmp.Or(in.Address, b.options.Listeners.Address)
-		if bound.IsUnspecified() {
-			bound = netip.Addr{}
-		}
-		wanted := at.Bind.Address
-		if !captures {
-			wanted = cmp.Or(wanted, b.loopback())
-		} else if wanted.IsUnspecified() {
-			wanted = netip.Addr{}
-		}
-		return in.Uncaptured && !in.Closed && in.Port == port && bound == wanted
+		workloadHasIt := !captures && (in.Target == port || in.Port == port && in.Address.IsLoopback())
+		inboundHasIt := in.Uncaptured && !in.Closed && in.Port == port && isSameBind(cmp.Or(in.Address, b.options.Listeners.Address), wanted)
+		return workloadHasIt || inboundHasIt
 	})
+}
+
+// isSameBind takes the zero address for every address.
+func isSameBind(a, b netip.Addr) bool {
+	isEvery := func(address netip.Addr) bool { return !address.IsValid() || address.IsUnspecified() }
+	return a == b || isEvery(a) && isEvery(b)
 }
 
 // ownAddresses returns where the host's connections can be told from others' by the address
@@ -135,37 +134,45 @@ func (b *planning) planStreams(port service.Port, egress hosts.Egress, shared Ch
 	}
 	for i := range streams {
 		for _, at := range own {
-			b.addStream(at, &streams[i], port.Protocol, at.Bind == shared.Bind && !at.Match.Destination.IsValid())
+			b.addStream(at, &streams[i], port.Protocol, at.Bind == shared.Bind)
 		}
 	}
 }
 
-// addStream narrows a place by a stream's match. IsShared says that other hosts' connections come there too.
+// addStream narrows a place by a stream's match. IsShared says that other hosts' connections may
+// come there too, as they do to any range of addresses.
 func (b *planning) addStream(at Chain, stream *hosts.Stream, protocol service.Protocol, isShared bool) {
-	if at.Forward = &stream.Forward; stream.Match.ServerName != hosts.Any {
+	at.Forward = &stream.Forward
+	if stream.Match.ServerName != hosts.Any {
 		at.Match.ServerName = stream.Match.ServerName
 	}
-	if subnet := stream.Match.Destination; subnet.IsValid() {
-		if at.Open || at.Bind.Address.IsValid() && !subnet.Contains(at.Bind.Address) {
-			return
-		}
-		if !at.Bind.Address.IsValid() {
-			at.Match.Destination, isShared = subnet, false
-		}
+	switch subnet, address := stream.Match.Destination, at.Bind.Address; {
+	case !subnet.IsValid():
+	case at.Open || address.IsValid() && !subnet.Contains(address):
+		return
+	case !address.IsValid():
+		at.Match.Destination = subnet
 	}
 	if protocol == service.TLS && isShared && at.Match.ServerName == "" {
-		for _, name := range b.names() {
-			named := at
-			named.Match.ServerName, named.Yields = name, name != strings.ToLower(b.host)
-			b.Chains = append(b.Chains, named)
-		}
-		if at.Yields, at.OnlyAlone = true, true; !at.Open { // with capture, other server names are unknown destinations
-			return
-		}
+		b.addServerNames(at)
+		return
 	}
 	b.Chains = append(b.Chains, at)
 	if protocol == service.Detect && at.Match.Destination.IsValid() {
 		at.Match.Protocol = listener.PlainTCP
+		b.Chains = append(b.Chains, at)
+	}
+}
+
+// addServerNames takes the TLS that asks for the host. With capture, any other is for an unknown destination.
+func (b *planning) addServerNames(at Chain) {
+	for _, name := range b.names() {
+		named := at
+		named.Match.ServerName, named.Yields = name, name != strings.ToLower(b.host)
+		b.Chains = append(b.Chains, named)
+	}
+	if at.Open {
+		at.Yields, at.OnlyAlone = true, true
 		b.Chains = append(b.Chains, at)
 	}
 }

@@ -40,6 +40,9 @@ func (r *Resolver) Endpoints(run *memo.Run, target Target) (endpoint.Spec, []mod
 		problems = append(problems, report.Place{Object: service.Key}.Problem(model.Dropped, unreachable))
 	}
 	spec.Endpoints, spec.LocalityWeights = policy.distribute(viewer, toEndpoints(candidates))
+	if viewer.Network != "" {
+		spec.Endpoints = listOnce(spec.Endpoints, spec.LocalityWeights)
+	}
 	return spec, problems
 }
 
@@ -83,12 +86,12 @@ func (r *Resolver) choose(candidates []candidate) []candidate {
 	return candidates
 }
 
-// avoid drops the unwanted candidates, unless they are all there is.
-func avoid(candidates []candidate, unwanted func(candidate) bool) []candidate {
-	if slices.ContainsFunc(candidates, func(c candidate) bool { return !unwanted(c) }) {
-		return slices.DeleteFunc(candidates, unwanted)
+// avoid drops the unwanted items, unless they are all there is.
+func avoid[T any](items []T, unwanted func(T) bool) []T {
+	if slices.ContainsFunc(items, func(item T) bool { return !unwanted(item) }) {
+		return slices.DeleteFunc(items, unwanted)
 	}
-	return candidates
+	return items
 }
 
 // toEndpoints scales down weights whose sum Envoy would refuse.

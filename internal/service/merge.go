@@ -24,6 +24,7 @@ func (r *Resolver) lookUp(run *memo.Run, viewer model.Proxy, host string) *Defin
 	if len(seen) == 0 {
 		return nil
 	}
+	seen = r.preferInScope(run, viewer, host, seen)
 	isOwn := func(d *Definition) bool {
 		if d.registry() == entryRegistry {
 			return d.Key.Namespace == viewer.Namespace

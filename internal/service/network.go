@@ -2,6 +2,7 @@ package service
 
 import (
 	"cmp"
+	"maps"
 	"net/netip"
 	"slices"
 	"strconv"
@@ -152,7 +153,14 @@ func (r *Resolver) crossNetworks(run *memo.Run, viewer model.Proxy, name cluster
 			scale = min(leastCommonMultiple(scale, uint64(len(usable))), maxWeightScale)
 		}
 	}
-	return sumByAddress(standIns, scale), unreachable
+	var crossed []candidate
+	for _, group := range standIns {
+		for _, c := range group {
+			c.weight = max(c.weight*scale/uint64(len(group)), 1)
+			crossed = append(crossed, c)
+		}
+	}
+	return crossed, unreachable
 }
 
 func gatewayCandidates(gateways []model.NetworkGateway, behind candidate) []candidate {
@@ -167,30 +175,40 @@ func gatewayCandidates(gateways []model.NetworkGateway, behind candidate) []cand
 	return candidates
 }
 
-// sumByAddress lists a gateway once, as gRPC demands, in the place of the best endpoint behind it.
-func sumByAddress(standIns [][]candidate, scale uint64) []candidate {
+// listOnce lists a gateway once, as Envoy and gRPC demand, in the place of the best endpoint behind
+// it. The others bring their weight, and their share of their locality's.
+func listOnce(endpoints []endpoint.Endpoint, localityWeights map[endpoint.Locality]uint32) []endpoint.Endpoint {
 	type address struct {
 		host string
 		port uint16
 	}
-	var summed []candidate
-	places := map[address]int{}
-	for _, group := range standIns {
-		for _, c := range group {
-			c.weight = max(c.weight*scale/uint64(len(group)), 1)
-			at, seen := places[address{c.Address, c.Port}]
-			if !seen {
-				places[address{c.Address, c.Port}], summed = len(summed), append(summed, c)
-				continue
-			}
-			total := summed[at].weight + c.weight
-			if c.Priority < summed[at].Priority {
-				summed[at] = c
-			}
-			summed[at].weight = total
+	sizes, places := map[endpoint.Locality]uint64{}, map[address]int{}
+	for _, e := range endpoints {
+		sizes[e.Locality] += uint64(max(e.Weight, 1))
+	}
+	var listed []endpoint.Endpoint
+	for _, e := range endpoints {
+		at, seen := places[address{e.Address, e.Port}]
+		if !seen {
+			places[address{e.Address, e.Port}], listed = len(listed), append(listed, e)
+			continue
+		}
+		kept := &listed[at]
+		if e.Priority < kept.Priority {
+			*kept, e = e, *kept
+		}
+		weight := max(e.Weight, 1)
+		kept.Weight = max(kept.Weight, 1) + weight
+		if localityWeights != nil && e.Locality != kept.Locality {
+			share := uint32(uint64(localityWeights[e.Locality]) * uint64(weight) / sizes[e.Locality])
+			localityWeights[e.Locality] -= share
+			localityWeights[kept.Locality] += share
+			sizes[e.Locality] -= uint64(weight)
+			sizes[kept.Locality] += uint64(weight)
 		}
 	}
-	return summed
+	maps.DeleteFunc(localityWeights, func(locality endpoint.Locality, _ uint32) bool { return sizes[locality] == 0 })
+	return listed
 }
 
 func leastCommonMultiple(a, b uint64) uint64 {

@@ -28,6 +28,8 @@ func (t Target) WithoutEndpoints() Target { return Target{Name: t.Name} }
 // An outlook has the viewers that stand for one class.
 type outlook struct {
 	exceptions hosts.ExceptionSet
+	// scoped says that a Sidecar narrows its hosts, and so may choose among a host's definitions.
+	scoped bool
 	// own is for the exceptions, and shared, which has no namespace, for all other hosts.
 	own, shared viewers
 }
@@ -41,7 +43,7 @@ func (r *Resolver) findOutlook(run *memo.Run, class Viewer) outlook {
 	own.Namespace, own.Labels = proxy.Namespace, proxy.Labels
 	o := outlook{own: viewersOf(own), shared: viewersOf(shared)}
 	if proxy.Namespace != "" {
-		o.exceptions = r.Exceptions.Of(run, proxy.Namespace)
+		o.exceptions, o.scoped = r.Exceptions.Of(run, proxy.Namespace), r.egressOf(run, proxy) != nil
 	}
 	return o
 }
@@ -57,7 +59,7 @@ func viewersOf(proxy model.Proxy) viewers {
 
 func (r *Resolver) viewersFor(run *memo.Run, class Viewer, host string) viewers {
 	o := r.outlooks.Get(run, class)
-	if o.exceptions.Has(host) {
+	if o.exceptions.Has(host) || o.scoped && r.definitions.Count(run, host) > 1 {
 		return o.own
 	}
 	return o.shared

@@ -47,7 +47,7 @@ func (l *lowering) lower(object input.Object[gatewayv1.HTTPRoute]) hosts.Route {
 			lowered.Rules[i], lowered.Sound = hosts.Closed(rule), false
 		}
 	}
-	lowered.Problems = l.problems.Problems
+	lowered.Problems, lowered.Lost = l.problems.Problems, len(lowered.Rules) == 0
 	return lowered
 }
 

@@ -78,6 +78,7 @@ func lowerPath(written *gatewayv1.HTTPPathMatch, faults *check.Faults) route.Pat
 	default:
 		faults.Require(false, "path.type", "must be PathPrefix, Exact or RegularExpression")
 	}
+	faults.Require(path.Type == route.Regex || !strings.Contains(path.Value, "//"), "path.value", "must not hold //")
 	return path
 }
 

@@ -54,7 +54,7 @@ func (s *Source) attachToMesh(run *memo.Run, vs *virtualService, problems *repor
 			problems.Addf(report.At("spec.hosts"), model.InvalidValue, model.Dropped, "* is only for gateways, not for the mesh; name the hosts, or a gateway")
 			continue
 		}
-		s.table.AddMeshRoute(run, host, hosts.MeshRoute{Origin: vs.Origin, Visibility: vs.visibility, Lowering: s})
+		s.table.AddMeshRoute(run, host, hosts.MeshRoute{Origin: vs.Origin, Visibility: vs.visibility, Hosts: vs.hosts, Lowering: s})
 		s.table.RouteExceptions.AddPattern(run, host, singledOut...)
 		s.services.List(run, vs.Key.Namespace, host)
 		s.table.Describe(run, sidecarOf(vs.Key))
@@ -84,7 +84,8 @@ func (s *Source) attachToGateway(run *memo.Run, vs *virtualService, name string,
 			if len(bindings) == 0 || !vs.has(held.traffic) || held.relays {
 				continue
 			}
-			if attached = true; held.Closed {
+			attached = true
+			if held.Closed {
 				bindings = nil // only its problems are wanted
 			}
 			s.table.Attachments.Emit(run, proxyOf(key), hosts.Attachment{Route: vs.Key, Bindings: bindings, Traffic: held.traffic, Lowering: s})

@@ -49,6 +49,7 @@ func (s *Source) Lower(run *memo.Run, use hosts.Use) hosts.Route {
 
 func (b *binding) bindHTTP(rules []httpRule) {
 	for _, rule := range rules {
+		b.route.Lost = b.route.Lost || rule.lost
 		var action *route.Spec
 		for _, match := range rule.matches {
 			if !match.when.holds(b.proxy, b.Port) {
@@ -169,9 +170,11 @@ func (b *binding) bindRedirect(r redirect) *route.Redirect {
 
 func (b *binding) bindStreams(rules []streamRule) {
 	for _, rule := range rules {
+		b.route.Lost = b.route.Lost || rule.lost
 		var forward *listener.Forward
 		for _, match := range rule.matches {
-			if !match.when.holds(b.proxy, b.Port) {
+			// Envoy picks the narrowest chain, whatever their order.
+			if !match.when.holds(b.proxy, b.Port) || slices.ContainsFunc(b.route.Streams, match.isHiddenBy) {
 				continue
 			}
 			if forward == nil {

@@ -100,6 +100,7 @@ func (x *expansion) find(rule httpRule, path []model.Key) (*virtualService, *rep
 func (x *expansion) narrow(rule, parent httpRule) httpRule {
 	own := rule.matches
 	rule.matches, rule.action = nil, rule.action.under(parent.action)
+	rule.lost = rule.lost || parent.lost
 	for _, inner := range own {
 		before := len(rule.matches)
 		for _, outer := range parent.matches {

@@ -51,7 +51,8 @@ func (l *ruleLowering) lowerRule(spec *networking.DestinationRule) *service.Rule
 		v.Add("name", check.Label(written.Name))
 		v.Require(!slices.ContainsFunc(rule.Subsets, func(earlier service.Subset) bool { return earlier.Name == written.Name }), "name", "is that of an earlier subset")
 		// Without a label, the subset would have other versions' endpoints.
-		if !l.problems.TakeLost(at, model.Dropped, "name", "labels") && !l.problems.Invalid(at, model.Dropped, v.Err()) {
+		lost := l.problems.TakeLost(at, model.Dropped, "name", "labels") || len(written.Labels) == 0 && l.problems.TakeUnknown(at, model.Dropped)
+		if !lost && !l.problems.Invalid(at, model.Dropped, v.Err()) {
 			rule.Subsets = append(rule.Subsets, service.Subset{
 				Name: written.Name, Labels: written.Labels, Traffic: l.lowerTraffic(written.TrafficPolicy, at), Place: l.problems.Place(at),
 			})
@@ -72,6 +73,8 @@ func (l *ruleLowering) lowerTraffic(written *networking.TrafficPolicy, owner *re
 	broken := &service.Traffic{Sections: service.Sections{TLS: &service.ClientTLS{Mode: service.Broken}}}
 	at := owner.Child("trafficPolicy")
 	switch {
+	case l.problems.TakeLost(owner, model.AnswersError, "tls"): // indented too little
+		return broken
 	case written == nil && l.problems.TakeLost(owner, model.AnswersError, "trafficPolicy"): // it may have asked for TLS
 		return broken
 	case written == nil:

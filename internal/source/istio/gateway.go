@@ -81,7 +81,8 @@ func (s *Source) lowerServer(run *memo.Run, written *networking.Server, index in
 	protocol := service.ParseProtocol(written.Port.GetProtocol())
 	v.Require(protocol != service.Detect && protocol != service.Datagrams, "port.protocol", "must be HTTP, HTTPS, GRPC, HTTP2, MONGO, TCP or TLS")
 	v.Require(len(written.Hosts) > 0, "hosts", "must not be empty")
-	if problems.Invalid(at, model.Dropped, v.Err()) {
+	invalid := problems.Invalid(at, model.Dropped, v.Err())
+	if invalid && (lowered.port == 0 || written.Tls == nil) {
 		return nil
 	}
 	for i, host := range written.Hosts {
@@ -92,8 +93,11 @@ func (s *Source) lowerServer(run *memo.Run, written *networking.Server, index in
 			lowered.allowed = append(lowered.allowed, selection)
 		}
 	}
-	lowered.Closed = problems.TakeUnread(at, model.Dropped)
+	lowered.Closed = problems.TakeUnread(at, model.Dropped) || invalid
+	lowered.httpsOnly = written.Tls.GetHttpsRedirect()
 	switch {
+	case invalid: // its hosts must not fall to a server that asks less of clients
+		lowered.tls = !lowered.httpsOnly
 	case protocol == service.TLS:
 		s.lowerServerTLS(run, lowered, written, at, problems)
 	case written.Tls.GetMode() != networking.ServerTLSSettings_PASSTHROUGH: // which is also its zero value
@@ -101,8 +105,6 @@ func (s *Source) lowerServer(run *memo.Run, written *networking.Server, index in
 		lowered.Closed = true
 	case protocol == service.TCP:
 		lowered.traffic = hosts.TCP
-	default:
-		lowered.httpsOnly = written.Tls.GetHttpsRedirect()
 	}
 	lowered.Streams = lowered.traffic != hosts.HTTP
 	return lowered
@@ -120,10 +122,11 @@ func (c *claims) add(s *server) {
 	at := report.At("spec.servers").Item(s.server)
 	first := c.byPort[s.port]
 	switch {
-	case !s.tls && s.Closed: // a plain port is shared, so it can hold no host for itself
+	case !s.tls && s.Closed && !s.httpsOnly: // a plain port is shared, so it can hold no host for itself
 	case first != nil && (first.Site.Value().TLS != s.tls || !s.tls && first.traffic != s.traffic || first.Address != s.Address):
 		c.problems.Addf(at.Child("port"), model.Conflict, model.Dropped, "server %d has port %d with another protocol or address; use a different port", first.server, s.port)
 	case !s.tls:
+		s.Closed = false // one that only redirects serves nothing that its fault could open
 		held := c.claim(s, hosts.Any)
 		held.allowed = append(held.allowed, s.allowed...)
 		for _, selection := range s.allowed {

@@ -20,6 +20,7 @@ type httpRule struct {
 	index int
 	// matches has those that can be built. One that cannot is dropped, never widened.
 	matches []httpMatch
+	lost    bool
 	action  httpAction
 	// delegate, if set, has the rules that stand in for this one.
 	delegate model.Key
@@ -48,6 +49,7 @@ func (l *serviceLowering) lowerHTTPRule(written *networking.HTTPRoute, index int
 			rule.matches = append(rule.matches, lowered)
 		}
 	}
+	rule.lost = len(rule.matches) < max(len(written.Match), 1)
 	if delegate := written.Delegate; delegate != nil {
 		own := l.problems.Object
 		rule.delegate = own.Sibling(kind.VirtualService, cmp.Or(delegate.Namespace, own.Namespace), delegate.Name)

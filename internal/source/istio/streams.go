@@ -3,6 +3,7 @@ package istio
 import (
 	"fmt"
 	"net/netip"
+	"slices"
 	"strings"
 
 	networking "istio.io/api/networking/v1alpha3"
@@ -20,6 +21,8 @@ const maxStreamMatches = 1000
 // A streamRule is one of a VirtualService's TLS or TCP routes.
 type streamRule struct {
 	matches []streamMatch
+	// lost says that none of its matches could be built.
+	lost bool
 	// destinations is empty for a broken rule, which closes its connections.
 	destinations []destination
 }
@@ -29,7 +32,15 @@ type streamMatch struct {
 	when condition
 }
 
-func (l *serviceLowering) lowerTLSRule(written *networking.TLSRoute, index int) streamRule {
+// isHiddenBy reports whether an earlier stream takes all of the match's connections.
+func (m streamMatch) isHiddenBy(earlier hosts.Stream) bool {
+	subnet := earlier.Match.Destination
+	return hosts.Covers(earlier.Match.ServerName, m.ServerName) &&
+		(!subnet.IsValid() || subnet.Overlaps(m.Destination) && subnet.Bits() <= m.Destination.Bits())
+}
+
+// lowerTLSRule takes the VirtualService's hosts, outside which it may name no server.
+func (l *serviceLowering) lowerTLSRule(written *networking.TLSRoute, index int, own []string) streamRule {
 	at := report.At("spec.tls").Item(index)
 	var rule streamRule
 	for i, match := range written.Match {
@@ -37,16 +48,19 @@ func (l *serviceLowering) lowerTLSRule(written *networking.TLSRoute, index int) 
 		v.Require(len(match.SniHosts) > 0, "sniHosts", "must not be empty")
 		serverNames := make([]string, len(match.SniHosts))
 		for i, host := range match.SniHosts {
-			if serverNames[i] = strings.ToLower(host); host != hosts.Any {
+			serverNames[i] = strings.ToLower(host)
+			if host != hosts.Any {
 				v.AddItem("sniHosts", i, check.HostPattern(host))
 			}
+			isOwn := slices.ContainsFunc(own, func(pattern string) bool { return hosts.Covers(strings.ToLower(pattern), serverNames[i]) })
+			v.Require(isOwn, check.Item("sniHosts", i), "must lie within one of spec.hosts")
 		}
 		rule.matches = append(rule.matches, l.lowerStreamMatch(match, serverNames, &v, at.Child("match").Item(i))...)
 	}
 	if len(written.Match) == 0 {
 		l.problems.Addf(at.Child("match"), model.InvalidValue, model.Dropped, "a TLS route needs one, with sniHosts")
 	}
-	rule.destinations = l.lowerStreamDestinations(written.Route, at)
+	rule.destinations, rule.lost = l.lowerStreamDestinations(written.Route, at), len(rule.matches) == 0
 	return rule
 }
 
@@ -61,7 +75,7 @@ func (l *serviceLowering) lowerTCPRule(written *networking.TCPRoute, index int) 
 		v.Require(match.SourceSubnet == "", "sourceSubnet", "is not supported, here or in Istio")
 		rule.matches = append(rule.matches, l.lowerStreamMatch(match, []string{""}, &v, at.Child("match").Item(i))...)
 	}
-	rule.destinations = l.lowerStreamDestinations(written.Route, at)
+	rule.destinations, rule.lost = l.lowerStreamDestinations(written.Route, at), len(rule.matches) == 0
 	return rule
 }
 

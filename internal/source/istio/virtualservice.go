@@ -62,7 +62,7 @@ func (s *Source) lowerVirtualService(_ *memo.Run, object input.Object[api.Virtua
 		lowered.http = append(lowered.http, l.lowerHTTPRule(written, i))
 	}
 	for i, written := range spec.Tls {
-		lowered.tls = append(lowered.tls, l.lowerTLSRule(written, i))
+		lowered.tls = append(lowered.tls, l.lowerTLSRule(written, i, slices.Concat(spec.Hosts, lowered.hosts)))
 	}
 	for i, written := range spec.Tcp {
 		lowered.tcp = append(lowered.tcp, l.lowerTCPRule(written, i))

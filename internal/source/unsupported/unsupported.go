@@ -78,7 +78,7 @@ func shapesTraffic(key model.Key) bool {
 	case kind.IstioGroup:
 		return key.Kind != "WorkloadGroup" // only a template for WorkloadEntries
 	case gatewayv1.GroupName, "gateway.networking.x-k8s.io",
-		"security.istio.io", "extensions.istio.io",
+		"security.istio.io", "extensions.istio.io", "telemetry.istio.io",
 		"networking.higress.io", "extensions.higress.io":
 		return true
 	case "networking.k8s.io", "extensions", "networking.internal.knative.dev":
