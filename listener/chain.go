@@ -66,7 +66,7 @@ func (c Chain) validate(listener Spec) error {
 
 // BuildChain returns one filter chain of a valid spec, as [Build] would.
 func BuildChain(c Chain) *listenerv3.FilterChain {
-	built := &listenerv3.FilterChain{Name: c.Name, FilterChainMatch: c.Match.build()}
+	built := &listenerv3.FilterChain{Name: c.Name, FilterChainMatch: buildMatch(c.Match)}
 	network := func(name string, config proto.Message) []*listenerv3.Filter {
 		return []*listenerv3.Filter{{Name: "envoy.filters.network." + name, ConfigType: &listenerv3.Filter_TypedConfig{TypedConfig: wire.Pack(config)}}}
 	}

@@ -68,7 +68,7 @@ func (m Match) validate(listener Spec) error {
 	return faults.Err()
 }
 
-func (m Match) build() *listenerv3.FilterChainMatch {
+func buildMatch(m Match) *listenerv3.FilterChainMatch {
 	if m == (Match{}) {
 		return nil
 	}

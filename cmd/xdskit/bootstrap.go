@@ -46,7 +46,7 @@ func (c *bootstrapCommand) run(cmd *cobra.Command, _ []string) error {
 	proxy, named := c.proxy.named("default")
 	switch {
 	case !named:
-		return errors.New("name the proxy. " + proxyUsage)
+		return errors.New("name the proxy: " + strings.TrimSuffix(proxyUsage, "."))
 	case strings.Contains(proxy.Name, "/"):
 		return fmt.Errorf("--%s: write NS/NAME, or /NAME for a neutral gateway", proxy.Kind)
 	case c.options.Server == "":

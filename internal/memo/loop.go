@@ -78,7 +78,7 @@ func (w *walk[K, B, V]) start(e *Entry[B, V]) {
 	w.tasks[e] = t
 }
 
-func (w *walk[K, B, V]) stop(e *Entry[B, V]) {
+func (w *walk[K, B, V]) stop(e *Entry[B, V]) { //nolint:unused // called through walker
 	w.tasks[e].unpin()
 	delete(w.tasks, e)
 }

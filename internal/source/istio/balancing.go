@@ -38,7 +38,7 @@ func (l *ruleLowering) lowerBalancing(written *networking.LoadBalancerSettings, 
 	if hash := written.GetConsistentHash(); hash != nil {
 		v.Add("consistentHash", lowerHash(hash, b))
 	}
-	if window := cmp.Or(written.Warmup.GetDuration(), written.WarmupDurationSecs); window != nil {
+	if window := cmp.Or(written.Warmup.GetDuration(), written.WarmupDurationSecs); window != nil { //nolint:staticcheck // people still write it
 		b.Balancer.Warmup = &cluster.Warmup{
 			Duration:       window.AsDuration(),
 			MinimumPercent: cmp.Or(written.Warmup.GetMinimumPercent(), wrapperspb.Double(10)).Value,
