@@ -23,7 +23,7 @@ var layers = [][]string{
 	{"internal/hosts", "internal/secret"},
 	{"internal/service"},
 	{"internal/hook", "internal/mesh"},
-	{"internal/source/gatewayapi", "internal/source/istio", "internal/source/neutral", "internal/source/unsupported"},
+	{"internal/source/gatewayapi", "internal/source/ingress", "internal/source/istio", "internal/source/knative", "internal/source/neutral", "internal/source/unsupported"},
 	{"internal/engine"},
 	{"translate"},
 	{"cache", "bootstrap", "internal/render"},

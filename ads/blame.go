@@ -56,9 +56,9 @@ func blame(proxy model.Proxy, refused []*wire.Resource, accepted, sent *cache.Ve
 	return slices.Compact(suspects)
 }
 
-// leavesNoName is true of the kinds that shape other objects' resources: Istio's policies, and those that hooks read.
+// leavesNoName is true of the kinds that shape other objects' resources: Istio's policies, ConfigMaps, and those that hooks read.
 func leavesNoName(key model.Key) bool {
-	return !kind.IsRead(key.GroupKind()) || slices.Contains([]schema.GroupKind{kind.DestinationRule, kind.ServiceEntry, kind.Sidecar}, key.GroupKind())
+	return !kind.IsRead(key.GroupKind()) || slices.Contains([]schema.GroupKind{kind.DestinationRule, kind.ServiceEntry, kind.Sidecar, kind.ConfigMap}, key.GroupKind())
 }
 
 func servicesOf(clusterName string) []model.Key {
@@ -81,7 +81,7 @@ func secretOf(name string) model.Key {
 
 func listenersOf(proxy model.Proxy, name string, set model.Set) []model.Key {
 	switch {
-	case proxy.InMesh():
+	case proxy.InMesh() || proxy.Kind == model.Ingress:
 		return nil
 	case proxy.Kind == model.IstioGateway:
 		return []model.Key{model.NewKey(kind.IstioGateway, proxy.Namespace, proxy.Name)}
@@ -110,7 +110,7 @@ func changedRoutes(before, after *wire.Resource) []model.Key {
 		if len(parts) < 3 || known.has(string(wire.Pack(route).Value)) {
 			continue
 		}
-		for _, groupKind := range [...]schema.GroupKind{kind.HTTPRoute, kind.VirtualService, kind.NeutralRoute, kind.Service} {
+		for _, groupKind := range [...]schema.GroupKind{kind.HTTPRoute, kind.Ingress, kind.KnativeIngress, kind.VirtualService, kind.NeutralRoute, kind.Service} {
 			if groupKind.Kind == parts[0] {
 				keys = append(keys, model.NewKey(groupKind, parts[1], parts[2]))
 			}

@@ -10,8 +10,6 @@ import (
 	"github.com/xdskit/xdskit/internal/wire"
 )
 
-const extensionType = "type.googleapis.com/envoy.config.core.v3.TypedExtensionConfig"
-
 // A generator says how the resources of one type are drawn from a result and sent.
 type generator struct {
 	typeURL string
@@ -37,7 +35,7 @@ func generatorFor(typeURL string) generator {
 	case wire.RouteType:
 		g.lingers = true
 		g.empty = func(name string) proto.Message { return &routev3.RouteConfiguration{Name: name} }
-	case wire.SecretType, extensionType:
+	case wire.SecretType, wire.ExtensionType:
 		g.lingers = true
 	}
 	return g

@@ -48,7 +48,7 @@ func (s *subscription) settled() bool {
 // lacksExtension reports a filter configuration that was asked for and does not exist.
 // The listener that names it has been acknowledged, but is not serving.
 func (s *subscription) lacksExtension() bool {
-	if s.typeURL != extensionType {
+	if s.typeURL != wire.ExtensionType {
 		return false
 	}
 	for name := range s.names {

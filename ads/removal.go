@@ -69,7 +69,7 @@ func (st *stream) mayBeUsed(cluster string, old *leftover) bool {
 		}
 	}
 	for _, s := range st.subscriptions {
-		if s.typeURL != extensionType {
+		if s.typeURL != wire.ExtensionType {
 			continue
 		}
 		for _, extension := range s.leftovers {

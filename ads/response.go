@@ -21,7 +21,7 @@ func (s *subscription) next() (_ response, changed []string, due bool) {
 		case s.leftovers[name] != nil: // only the proxy knows its content
 		case s.empty != nil:
 			r.resources = append(r.resources, encode(s.typeURL, name, s.empty(name)))
-		case s.typeURL != extensionType: // Envoy would answer 500 on every chain that names it
+		case s.typeURL != wire.ExtensionType: // Envoy would answer 500 on every chain that names it
 			r.removed = append(r.removed, name)
 		}
 	}

@@ -16,7 +16,6 @@ import (
 	"google.golang.org/protobuf/reflect/protopath"
 	"google.golang.org/protobuf/reflect/protorange"
 	"google.golang.org/protobuf/reflect/protoreflect"
-	"google.golang.org/protobuf/types/known/wrapperspb"
 
 	"github.com/xdskit/xdskit/internal/wire"
 	"github.com/xdskit/xdskit/listener"
@@ -37,7 +36,7 @@ type StaticOptions struct {
 // holds private keys, and belongs to the caller.
 func Static(result *translate.Result, options StaticOptions) (*bootstrapv3.Bootstrap, error) {
 	built := base(options.Admin)
-	s := inliner{result: result, options: options, static: built.StaticResources, hasSecret: map[string]bool{}}
+	s := inliner{tables: newTables(result), result: result, options: options, static: built.StaticResources, hasSecret: map[string]bool{}}
 	s.static.Secrets = result.Secrets()
 	for _, secret := range s.static.Secrets {
 		s.hasSecret[secret.Name] = true
@@ -73,6 +72,7 @@ type inliner struct {
 	options   StaticOptions
 	static    *bootstrapv3.Bootstrap_StaticResources
 	hasSecret map[string]bool
+	tables    map[string]*table
 }
 
 func (s inliner) inlineEndpoints(c *clusterv3.Cluster) {
@@ -92,14 +92,27 @@ func (s inliner) inlineRoutes(chain *listenerv3.FilterChain) error {
 		if err := filter.GetTypedConfig().UnmarshalTo(manager); err != nil {
 			return err
 		}
-		for _, routes := range s.result.Routes(manager.GetRds().GetRouteConfigName()) {
-			// An unresolved backend names no cluster on purpose, as RDS allows.
-			routes.ValidateClusters = wrapperspb.Bool(false)
-			manager.RouteSpecifier = &hcmv3.HttpConnectionManager_RouteConfig{RouteConfig: routes}
+		if routes := s.tables[manager.GetRds().GetRouteConfigName()]; routes != nil {
+			manager.RouteSpecifier = &hcmv3.HttpConnectionManager_RouteConfig{RouteConfig: routes.forChain(chain)}
+		}
+		s.inlineExtensions(manager.HttpFilters)
+		for _, upgrade := range manager.UpgradeConfigs {
+			s.inlineExtensions(upgrade.Filters)
 		}
 		filter.ConfigType = &listenerv3.Filter_TypedConfig{TypedConfig: wire.Pack(manager)}
 	}
 	return nil
+}
+
+func (s inliner) inlineExtensions(filters []*hcmv3.HttpFilter) {
+	for _, filter := range filters {
+		if filter.GetConfigDiscovery() == nil {
+			continue
+		}
+		for _, extension := range s.result.Extensions(filter.Name) {
+			filter.ConfigType = &hcmv3.HttpFilter_TypedConfig{TypedConfig: extension.TypedConfig}
+		}
+	}
 }
 
 // bindSecrets leaves alone those that come from elsewhere, as an identity from an agent does.

@@ -51,6 +51,8 @@ type Settings struct {
 	// IdleTimeout closes a connection that carries no request. Nil means an hour,
 	// and zero means never.
 	IdleTimeout *time.Duration
+	// BufferLimit is the bytes that a connection may hold. Zero means 1 MiB.
+	BufferLimit uint32
 }
 
 // Policy is the part of a spec that few clusters have. The zero value changes nothing.
@@ -149,6 +151,7 @@ func Build(s Spec) *clusterv3.Cluster {
 		Name:                          s.Name.String(),
 		ConnectTimeout:                durationpb.New(cmp.Or(s.ConnectTimeout, defaultConnectTimeout)),
 		TypedExtensionProtocolOptions: protocolOptions(s),
+		PerConnectionBufferLimitBytes: countIfSet(s.BufferLimit),
 	}
 	s.Policy.Limits.apply(built)
 	s.Policy.Outliers.apply(built)

@@ -32,6 +32,11 @@ type TLS struct {
 	NameFromRequest, KeepNames bool
 	// Certificate is the proxy's own, if it is to show one.
 	Certificate Secret
+	// MaxDepth is the most certificates below the root, the backend's included. Zero means 100.
+	MaxDepth uint32
+	// MinVersion and MaxVersion are "1.0" to "1.3", and else 1.2 and 1.3. Ciphers are OpenSSL names.
+	MinVersion, MaxVersion string
+	Ciphers                []string
 	// ALPN replaces the protocols that Envoy would offer.
 	ALPN []string
 	// OnlyMarked sends plain text to the endpoints that are not marked MutualTLS.
@@ -77,10 +82,15 @@ func (t TLS) Validate() error {
 	for i, name := range t.Names {
 		faults.AddItem("names", i, check.Name(name))
 	}
+	faults.Add("", t.limits().Validate())
 	for i, protocol := range t.ALPN {
 		faults.AddItem("alpn", i, check.ALPN(protocol))
 	}
 	return faults.Err()
+}
+
+func (t TLS) limits() tlscontext.Limits {
+	return tlscontext.Limits{MinVersion: t.MinVersion, MaxVersion: t.MaxVersion, Ciphers: t.Ciphers}
 }
 
 func applyTransport(built *clusterv3.Cluster, s Spec) {
@@ -106,7 +116,7 @@ func (t TLS) build() *tlsv3.UpstreamTlsContext {
 		t.useProviders(common, rules)
 		return &tlsv3.UpstreamTlsContext{Sni: t.ServerName, CommonTlsContext: common}
 	}
-	common.TlsParams = &tlsv3.TlsParameters{TlsMaximumProtocolVersion: tlsv3.TlsParameters_TLSv1_3} // as a client, Envoy stops at 1.2
+	common.TlsParams, rules.MaxVerifyDepth = t.limits().Build(), tlscontext.Depth(t.MaxDepth)
 	if t.Certificate.Name != "" {
 		common.TlsCertificateSdsSecretConfigs = []*tlsv3.SdsSecretConfig{t.Certificate.Build()}
 	}

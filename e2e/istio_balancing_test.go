@@ -12,7 +12,7 @@ import (
 )
 
 // tally sends some requests for a host, and counts them by backend. Failures count for "".
-func (g istioGateway) tally(t *testing.T, host string, requests int, headers ...string) map[string]int {
+func (g servedGateway) tally(t *testing.T, host string, requests int, headers ...string) map[string]int {
 	t.Helper()
 	conn, request := g.open(t, exchange{url: "http://" + host, headers: headers})
 	counts := map[string]int{}

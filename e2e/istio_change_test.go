@@ -28,7 +28,7 @@ func TestIstioSwitchesSubsetsUnderLoad(t *testing.T) {
 	g := istioScenario{manifests: append(release(numbered(0)), istioService("web", pods...))}.serve(t)
 	g.underLoad(t, "web.test", func() {
 		for n := 1; n < versions; n++ {
-			set, _ := istioLoad(t, release(numbered(n))...)
+			set, _ := loadManifests(t, release(numbered(n))...)
 			var objects []model.Object
 			for _, object := range set.All() {
 				objects = append(objects, object)

@@ -36,8 +36,8 @@ type istioScenario struct {
 	rejected bool
 }
 
-// An istioGateway is a scenario that is being served over ADS.
-type istioGateway struct {
+// A servedGateway is a scenario that is being served over ADS.
+type servedGateway struct {
 	gateway
 	proxy  model.Proxy
 	set    model.Set
@@ -45,15 +45,15 @@ type istioGateway struct {
 }
 
 // serve starts the backends, a server and Envoy.
-func (s istioScenario) serve(t *testing.T) istioGateway {
+func (s istioScenario) serve(t *testing.T) servedGateway {
 	t.Helper()
-	g := istioGateway{
+	g := servedGateway{
 		gateway: newGateway(t),
 		proxy:   model.Proxy{Kind: model.IstioGateway, Namespace: "default", Name: "edge", Cluster: s.cluster, Locality: s.locality},
 	}
 	placed := g.place(t, scenario{manifests: s.manifests, backends: s.backends, options: s.options})
 	edge := istioObject("Gateway", "edge", "servers: "+cmp.Or(s.servers, "[{port: {number: 80, protocol: HTTP}, hosts: ['*']}]"))
-	set, problems := istioLoad(t, append(placed.manifests, edge)...)
+	set, problems := loadManifests(t, append(placed.manifests, edge)...)
 	var err error
 	g.set, err = set.With(s.objects...)
 	must(t, err)
@@ -61,19 +61,25 @@ func (s istioScenario) serve(t *testing.T) istioGateway {
 	must(t, err)
 	s.checkProblems(t, append(problems, result.Problems()...))
 
-	c, err := cache.New(placed.options)
+	g.start(t, placed.options, s.rejected)
+	return g
+}
+
+// start serves the set to a new Envoy. Rejected says whether that must reject a resource.
+func (g *servedGateway) start(t *testing.T, options model.Options, rejected bool) {
+	t.Helper()
+	c, err := cache.New(options)
 	must(t, err)
 	revision, address := c.Store(g.set), freeAddress(t).String()
 	g.server = startServer(t, address, c, ads.Config{RemovalGrace: removalGrace}, &lossyLink{})
-	t.Cleanup(func() { equal(t, "Envoy rejected a resource", len(g.server.rejected()) > 0, s.rejected) })
+	t.Cleanup(func() { equal(t, "Envoy rejected a resource", len(g.server.rejected()) > 0, rejected) })
 	dynamic, err := bootstrap.Dynamic(g.proxy, bootstrap.DynamicOptions{Server: address})
 	must(t, err)
 	g.Envoy = envoytest.Start(t, dynamic)
 	g.awaitLive(t, revision)
-	return g
 }
 
-func istioLoad(t *testing.T, manifests ...string) (model.Set, []model.Problem) {
+func loadManifests(t *testing.T, manifests ...string) (model.Set, []model.Problem) {
 	t.Helper()
 	loader := manifest.Loader{Stdin: strings.NewReader(strings.Join(manifests, "\n---\n"))}
 	set, problems, err := loader.Load("-")
@@ -82,7 +88,7 @@ func istioLoad(t *testing.T, manifests ...string) (model.Set, []model.Problem) {
 }
 
 // apply lays objects over those of the scenario, and waits until they are live.
-func (g istioGateway) apply(t *testing.T, objects ...model.Object) {
+func (g servedGateway) apply(t *testing.T, objects ...model.Object) {
 	t.Helper()
 	set, err := g.set.With(objects...)
 	must(t, err)
@@ -101,7 +107,7 @@ func (s istioScenario) checkProblems(t *testing.T, problems []model.Problem) {
 	}
 }
 
-func (g istioGateway) awaitLive(t *testing.T, revision cache.Revision) {
+func (g servedGateway) awaitLive(t *testing.T, revision cache.Revision) {
 	t.Helper()
 	envoytest.Eventually(t, "Envoy has answered the revision", func() bool {
 		return g.server.Rollout(g.proxy, revision).Live() || len(g.server.rejected()) > 0

@@ -10,8 +10,10 @@ import (
 	corev3 "github.com/envoyproxy/go-control-plane/envoy/config/core/v3"
 	filev3 "github.com/envoyproxy/go-control-plane/envoy/extensions/access_loggers/file/v3"
 	streamv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/access_loggers/stream/v3"
+	matcherv3 "github.com/envoyproxy/go-control-plane/envoy/type/matcher/v3"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
+	"google.golang.org/protobuf/types/known/wrapperspb"
 
 	"github.com/xdskit/xdskit/internal/check"
 	"github.com/xdskit/xdskit/internal/wire"
@@ -26,6 +28,8 @@ type AccessLog struct {
 	Format string `yaml:"format"`
 	// JSON maps keys to format strings. It excludes Format.
 	JSON map[string]string `yaml:"json"`
+	// Unless, if set, leaves out the requests that have dynamic metadata of this name with "unlogged: true".
+	Unless string `yaml:"-"`
 }
 
 func (l AccessLog) validate() error {
@@ -46,7 +50,18 @@ func (l *AccessLog) build() []*accesslogv3.AccessLog {
 		return nil
 	}
 	name, logger := l.buildLogger()
-	return []*accesslogv3.AccessLog{{Name: name, ConfigType: &accesslogv3.AccessLog_TypedConfig{TypedConfig: wire.Pack(logger)}}}
+	built := &accesslogv3.AccessLog{Name: name, ConfigType: &accesslogv3.AccessLog_TypedConfig{TypedConfig: wire.Pack(logger)}}
+	if l.Unless != "" {
+		built.Filter = &accesslogv3.AccessLogFilter{FilterSpecifier: &accesslogv3.AccessLogFilter_MetadataFilter{MetadataFilter: &accesslogv3.MetadataFilter{
+			MatchIfKeyNotFound: wrapperspb.Bool(true),
+			Matcher: &matcherv3.MetadataMatcher{
+				Filter: l.Unless,
+				Path:   []*matcherv3.MetadataMatcher_PathSegment{{Segment: &matcherv3.MetadataMatcher_PathSegment_Key{Key: "unlogged"}}},
+				Value:  &matcherv3.ValueMatcher{MatchPattern: &matcherv3.ValueMatcher_BoolMatch{BoolMatch: false}},
+			},
+		}}}
+	}
+	return []*accesslogv3.AccessLog{built}
 }
 
 func (l AccessLog) buildLogger() (name string, logger proto.Message) {

@@ -22,6 +22,8 @@ type Chain struct {
 	HTTP   HTTPSettings
 	// Filters run in order, before the router.
 	Filters []HTTPFilter
+	// Headers replace a client's own before a route is picked.
+	Headers []Header
 	// Sidecar passes requests on as they came, since the proxy is not their first hop.
 	Sidecar bool
 	// Source is where Routes come from.
@@ -57,6 +59,9 @@ func (c Chain) validate(listener Spec) error {
 	}
 	for i, filter := range c.Filters {
 		faults.AddItem("filters", i, cmp.Or(check.Name(filter.Name), wire.Validate(filter.Config)))
+	}
+	for i, header := range c.Headers {
+		faults.AddItem("headers", i, cmp.Or(check.EditableHeader(header.Name), check.HeaderFormat(header.Format)))
 	}
 	faults.Add("tls", c.TLS.Validate())
 	faults.Add("http", c.HTTP.Validate())

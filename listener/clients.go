@@ -21,6 +21,10 @@ type ClientCheck struct {
 	Authority cluster.Secret
 	// Optional also admits a client that shows none.
 	Optional bool
+	// Untrusted also admits one whose certificate fails the check, for routes to tell apart.
+	Untrusted bool
+	// MaxDepth is the most certificates below the root, the client's included. Zero means 100.
+	MaxDepth uint32
 	// Names are those of which a certificate must have one, if any. A URI that ends in
 	// "/" stands for all below it.
 	Names []string
@@ -56,6 +60,13 @@ func (c *ClientCheck) apply(context *tlsv3.DownstreamTlsContext) {
 	rules := &tlsv3.CertificateValidationContext{MatchTypedSubjectAltNames: tlscontext.Names(c.Names), VerifyCertificateSpki: c.KeyHashes}
 	for _, hash := range c.Hashes {
 		rules.VerifyCertificateHash = append(rules.VerifyCertificateHash, withoutColons(hash))
+	}
+	rules.MaxVerifyDepth = tlscontext.Depth(c.MaxDepth)
+	if c.Untrusted {
+		rules.TrustChainVerification = tlsv3.CertificateValidationContext_ACCEPT_UNTRUSTED
+		// Envoy does not remember the check's outcome for a session that is resumed.
+		context.SessionTicketKeysType = &tlsv3.DownstreamTlsContext_DisableStatelessSessionResumption{DisableStatelessSessionResumption: true}
+		context.DisableStatefulSessionResumption = true
 	}
 	context.RequireClientCertificate = wrapperspb.Bool(!c.Optional)
 	tlscontext.Verify(context.CommonTlsContext, c.Authority.Build(), rules)

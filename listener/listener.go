@@ -14,6 +14,7 @@ import (
 	listenerv3 "github.com/envoyproxy/go-control-plane/envoy/config/listener/v3"
 	httpinspectorv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/listener/http_inspector/v3"
 	originaldstv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/listener/original_dst/v3"
+	proxyheaderv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/listener/proxy_protocol/v3"
 	tlsinspectorv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/listener/tls_inspector/v3"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/durationpb"
@@ -39,6 +40,10 @@ type Spec struct {
 	// DetectTimeout, if set, is how long to wait for those bytes before going on
 	// without. It lets through the protocols in which the server speaks first.
 	DetectTimeout time.Duration
+	// ProxyProtocol has each connection open with a PROXY header, which names its client.
+	ProxyProtocol bool
+	// BufferLimit is the bytes that a connection may hold. Zero means 1 MiB.
+	BufferLimit uint32
 	// No two Chains have the same match. Fallback, if set, takes what none of them does.
 	Chains   []Chain
 	Fallback *Chain
@@ -89,9 +94,10 @@ func (s Spec) Validate() error {
 // Build returns the listener of a valid spec.
 func Build(s Spec) *listenerv3.Listener {
 	built := &listenerv3.Listener{
-		Name:            s.Name,
-		Address:         buildAddress(cmp.Or(s.Address, netip.IPv4Unspecified()), s.Port),
-		ListenerFilters: buildListenerFilters(s),
+		Name:                          s.Name,
+		Address:                       buildAddress(cmp.Or(s.Address, netip.IPv4Unspecified()), s.Port),
+		ListenerFilters:               buildListenerFilters(s),
+		PerConnectionBufferLimitBytes: countIfSet(s.BufferLimit),
 	}
 	built.Address.GetSocketAddress().Ipv4Compat = s.DualStack
 	for _, address := range s.OtherAddresses {
@@ -133,6 +139,9 @@ func buildListenerFilters(s Spec) []*listenerv3.ListenerFilter {
 	}
 	if s.Capture == Restore {
 		add("original_dst", &originaldstv3.OriginalDst{})
+	}
+	if s.ProxyProtocol {
+		add("proxy_protocol", &proxyheaderv3.ProxyProtocol{})
 	}
 	if s.TLS {
 		add("tls_inspector", &tlsinspectorv3.TlsInspector{})

@@ -9,6 +9,7 @@ import (
 	"google.golang.org/protobuf/types/known/wrapperspb"
 
 	"github.com/xdskit/xdskit/internal/check"
+	"github.com/xdskit/xdskit/internal/wire"
 )
 
 // Match selects a chain's connections. The zero value selects all. Envoy narrows down
@@ -77,7 +78,7 @@ func buildMatch(m Match) *listenerv3.FilterChainMatch {
 		built.DestinationPort = wrapperspb.UInt32(uint32(m.Port))
 	}
 	if m.Destination.IsValid() {
-		built.PrefixRanges = []*corev3.CidrRange{{AddressPrefix: m.Destination.Addr().String(), PrefixLen: wrapperspb.UInt32(uint32(m.Destination.Bits()))}}
+		built.PrefixRanges = []*corev3.CidrRange{wire.Range(m.Destination)}
 	}
 	if m.ServerName != "" {
 		built.ServerNames = []string{strings.ToLower(m.ServerName)}

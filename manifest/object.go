@@ -97,7 +97,7 @@ func textField(mapping *yaml.Node, name string) (text string, count int) {
 // decodeObject returns the object that a mapping describes, and the fields that are not in it.
 func decodeObject(node *yaml.Node, gvk schema.GroupVersionKind, namespace string) (kind.Object, []model.UnreadField, *refusal) {
 	d := decoder{tag: "json"}
-	object := kind.New(gvk.GroupKind())
+	object := kind.NewAt(gvk)
 	isTyped := object != nil
 	if isTyped {
 		d.decode(node, reflect.ValueOf(object).Elem())

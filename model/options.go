@@ -31,7 +31,7 @@ var ErrInvalidOptions = errors.New("invalid options")
 //
 // Nobody may modify what options point to once a cache has them.
 type Options struct {
-	// ControllerName picks the GatewayClasses whose Gateways and routes get a status.
+	// ControllerName picks the GatewayClasses and IngressClasses whose objects get a status.
 	ControllerName string `yaml:"controllerName"`
 	// ClusterDomain ends the host of every Kubernetes Service.
 	ClusterDomain string `yaml:"clusterDomain"`
@@ -44,6 +44,7 @@ type Options struct {
 
 	Backends  BackendOptions  `yaml:"backends"`
 	Listeners ListenerOptions `yaml:"listeners"`
+	Ingress   IngressOptions  `yaml:"ingress"`
 	Mesh      MeshOptions     `yaml:"mesh"`
 	Bootstrap BootstrapFacts  `yaml:"bootstrap"`
 
@@ -99,7 +100,7 @@ type Resolution struct {
 type ListenerOptions struct {
 	// Address is the one to bind. By default it is every address of the IP family.
 	Address netip.Addr `yaml:"address"`
-	// GatewayAddresses override Address, by "NAMESPACE/NAME" or a neutral gateway's name.
+	// GatewayAddresses override Address, by "NAMESPACE/NAME", a neutral gateway's name or an ingress class.
 	GatewayAddresses map[string]netip.Addr `yaml:"gatewayAddresses"`
 	// PortMap gives the port to bind for a listener's port, such as 8080 for 80.
 	// Names and redirects keep the listener's own.
@@ -131,6 +132,7 @@ func (o Options) Validate() error {
 	faults.Add("ipFamily", o.IPFamily.Validate())
 	faults.Add("backends", o.Backends.validate())
 	faults.Add("listeners", o.Listeners.validate())
+	faults.Add("ingress", o.Ingress.validate(o.Listeners.PortMap))
 	faults.Add("mesh", o.Mesh.validate())
 	faults.Add("bootstrap", o.Bootstrap.validate())
 	faults.Add("hooks", o.Hooks.validate())

@@ -54,11 +54,15 @@ const (
 	DelegateNotFound Reason = "DelegateNotFound"
 	// SecretNotFound is a reference to a Secret that is not in the set.
 	SecretNotFound Reason = "SecretNotFound"
+	// ConfigMapNotFound is a reference to a ConfigMap that is not in the set.
+	ConfigMapNotFound Reason = "ConfigMapNotFound"
+	// UnknownAnnotation is one that the proxy's dialect does not have.
+	UnknownAnnotation Reason = "UnknownAnnotation"
 	// NoIdentity is a wish for the mesh's mutual TLS, where the options give proxies no certificate.
 	NoIdentity Reason = "NoIdentity"
 	// InvalidCertificate is a certificate or key that Envoy cannot serve.
 	InvalidCertificate Reason = "InvalidCertificate"
-	// RefNotPermitted is a reference into another namespace with no ReferenceGrant.
+	// RefNotPermitted is a reference into another namespace that nothing allows.
 	RefNotPermitted Reason = "RefNotPermitted"
 	// HookFailed is a hook that returned an error, panicked, or gave something invalid.
 	HookFailed Reason = "HookFailed"

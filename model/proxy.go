@@ -15,6 +15,8 @@ type ProxyKind string
 const (
 	// Gateway proxies serve one Gateway API Gateway, or one gateway's neutral listeners.
 	Gateway ProxyKind = "gateway"
+	// Ingress proxies serve the Ingresses and Knative Ingresses of one class.
+	Ingress ProxyKind = "ingress"
 	// IstioGateway proxies serve one Istio Gateway, and the VirtualServices bound to it.
 	IstioGateway ProxyKind = "istio-gateway"
 	// Sidecar proxies carry the traffic of one workload, to and from the services of a mesh.
@@ -45,9 +47,13 @@ type Proxy struct {
 	Kind ProxyKind `json:"kind"`
 	// Namespace and Name are those of a gateway. For a Gateway without a namespace, Name
 	// is the Gateway field of neutral listeners and routes, and may be empty. A sidecar or
-	// gRPC client has its workload's namespace, and no name.
+	// gRPC client has its workload's namespace, and no name. An ingress proxy has its class
+	// for a name, which is empty for the Ingresses without one.
 	Namespace string `json:"namespace,omitempty"`
 	Name      string `json:"name,omitempty"`
+
+	// Dialect is for an ingress proxy. If empty it is Higress for the class "higress", and else Nginx.
+	Dialect Dialect `json:"dialect,omitempty"`
 
 	// Cluster is the one whose routing objects count. See [Located].
 	Cluster string `json:"cluster,omitempty"`
@@ -74,11 +80,16 @@ func (p Proxy) Validate() error {
 		if p.Namespace != "" || p.Name != "" {
 			faults.Add("name", check.Name(p.Name))
 		}
+	case Ingress:
+		faults.Require(p.Namespace == "", "namespace", "is not for an ingress proxy")
+		if p.Name != "" {
+			faults.Add("name", check.Name(p.Name))
+		}
 	case Sidecar, GRPC:
 		faults.Add("namespace", check.Label(p.Namespace))
 		faults.Require(p.Name == "", "name", "is only for a gateway")
 	default:
-		faults.Require(false, "kind", "must be gateway, istio-gateway, sidecar or grpc")
+		faults.Require(false, "kind", "must be gateway, ingress, istio-gateway, sidecar or grpc")
 	}
 	for _, optional := range [...]struct{ field, value string }{{"cluster", p.Cluster}, {"network", p.Network}, {"locality", p.Locality}} {
 		if optional.value != "" {
@@ -86,6 +97,8 @@ func (p Proxy) Validate() error {
 		}
 	}
 	faults.Add("labels", p.Labels.validate())
+	faults.Require(p.Kind == Ingress || p.Dialect == "", "dialect", "is only for an ingress proxy")
+	faults.Require(slices.Contains([]Dialect{"", Nginx, Higress}, p.Dialect), "dialect", "must be nginx or higress")
 	faults.Require(p.Kind == Sidecar || p.Capture == "", "capture", "is only for a sidecar")
 	faults.Require(p.Kind == Sidecar || p.Inbound == "", "inbound", "is only for a sidecar")
 	faults.Require(slices.Contains([]Capture{"", CaptureRedirect, CaptureNone}, p.Capture), "capture", "must be redirect or none")

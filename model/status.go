@@ -1,6 +1,12 @@
 package model
 
-import gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+import (
+	"slices"
+
+	networkingv1 "k8s.io/api/networking/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+)
 
 // Status is what a controller should write to one object. Exactly one of its
 // pointers is set. Conditions have no LastTransitionTime, and a route's status
@@ -10,6 +16,49 @@ type Status struct {
 	GatewayClass *gatewayv1.GatewayClassStatus
 	Gateway      *gatewayv1.GatewayStatus
 	Route        *gatewayv1.RouteStatus
+	Ingress      *networkingv1.IngressStatus
+	Knative      *KnativeStatus
+}
+
+// KnativeStatus is that of a Knative Ingress, with its JSON.
+type KnativeStatus struct {
+	ObservedGeneration  int64               `json:"observedGeneration,omitempty"`
+	Conditions          []KnativeCondition  `json:"conditions"`
+	PublicLoadBalancer  KnativeLoadBalancer `json:"publicLoadBalancer,omitzero"`
+	PrivateLoadBalancer KnativeLoadBalancer `json:"privateLoadBalancer,omitzero"`
+	// ProbeHash is what a proxy that serves this generation gives a probe of each of ProbeHosts
+	// in the header K-Network-Hash. These two are for a prober, and are not written.
+	ProbeHash  string   `json:"-"`
+	ProbeHosts []string `json:"-"`
+}
+
+// KnativeCondition is one of LoadBalancerReady, NetworkConfigured and Ready.
+type KnativeCondition struct {
+	Type    string                 `json:"type"`
+	Status  metav1.ConditionStatus `json:"status"`
+	Reason  string                 `json:"reason,omitempty"`
+	Message string                 `json:"message,omitempty"`
+}
+
+// KnativeLoadBalancer lists the ways to some listeners.
+type KnativeLoadBalancer struct {
+	Ingress []KnativeAddress `json:"ingress"`
+}
+
+// KnativeAddress is the host of a Service in the cluster.
+type KnativeAddress struct {
+	DomainInternal string `json:"domainInternal"`
+}
+
+func (s *KnativeStatus) deepCopy() *KnativeStatus {
+	if s == nil {
+		return nil
+	}
+	copied := *s
+	copied.Conditions, copied.ProbeHosts = slices.Clone(s.Conditions), slices.Clone(s.ProbeHosts)
+	copied.PublicLoadBalancer.Ingress = slices.Clone(s.PublicLoadBalancer.Ingress)
+	copied.PrivateLoadBalancer.Ingress = slices.Clone(s.PrivateLoadBalancer.Ingress)
+	return &copied
 }
 
 // DeepCopy returns a status that shares nothing with s.
@@ -19,5 +68,7 @@ func (s Status) DeepCopy() Status {
 		GatewayClass: s.GatewayClass.DeepCopy(),
 		Gateway:      s.Gateway.DeepCopy(),
 		Route:        s.Route.DeepCopy(),
+		Ingress:      s.Ingress.DeepCopy(),
+		Knative:      s.Knative.deepCopy(),
 	}
 }

@@ -22,6 +22,8 @@ type Site struct {
 	// StockRegexLimit says that the proxy's bootstrap keeps Envoy's small limit on
 	// regexes. Each large one then carries its own, for which Envoy logs a warning.
 	StockRegexLimit bool
+	// Unavailable has a backend that could not be resolved answer 503, in place of 500.
+	Unavailable bool
 	// GRPC says that the proxy is a gRPC client, which carries out no filter but Configs.
 	GRPC bool
 }
@@ -102,6 +104,7 @@ func buildAction(s Spec, site Site) []*routev3.Route {
 		config.AddTo(built)
 	}
 	editHeaders(built, s.Filters)
+	s.Tracing.apply(built)
 	switch {
 	case s.Response != nil:
 		built.Action = s.Response.build()
@@ -109,6 +112,8 @@ func buildAction(s Spec, site Site) []*routev3.Route {
 		return s.Filters.Redirect.apply(built, site)
 	case slices.ContainsFunc(s.Backends, Backend.resolved):
 		forward(built, s, site)
+	case site.Unavailable:
+		built.Action = Response{Status: http.StatusServiceUnavailable}.build()
 	default:
 		built.Action = Response{Status: http.StatusInternalServerError}.build()
 	}

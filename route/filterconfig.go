@@ -7,6 +7,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/anypb"
 
+	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/check"
 	"github.com/xdskit/xdskit/internal/wire"
 )
@@ -17,6 +18,7 @@ type FilterConfig struct {
 	filter string
 	// typeURL is empty to use the chain's settings.
 	typeURL, encoded string
+	calls            cluster.Name
 }
 
 // NewFilterConfig returns the configuration of the filter with the given name. Settings
@@ -33,7 +35,14 @@ func NewFilterConfig(filter string, settings proto.Message) (FilterConfig, error
 		return FilterConfig{}, fmt.Errorf("the settings of filter %s: %w", filter, err)
 	}
 	packed := wire.Pack(settings)
-	return FilterConfig{filter, packed.TypeUrl, string(packed.Value)}, nil
+	return FilterConfig{filter: filter, typeURL: packed.TypeUrl, encoded: string(packed.Value)}, nil
+}
+
+// Calling returns the configuration with a cluster that the filter calls, which is then
+// one of its route's [Spec.Clusters].
+func (c FilterConfig) Calling(name cluster.Name) FilterConfig {
+	c.calls = name
+	return c
 }
 
 // Filter returns the name of the filter.

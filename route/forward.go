@@ -36,12 +36,17 @@ func forward(built *routev3.Route, s Spec, site Site) {
 		RetryPolicy: s.Retry.build(),
 	}
 	built.Action = &routev3.Route_Route{Route: action}
-	if idle := site.StreamIdleTimeout; idle > 0 && s.Timeout > idle {
+	if s.IdleTimeout != nil {
+		action.IdleTimeout = durationpb.New(*s.IdleTimeout)
+	} else if idle := site.StreamIdleTimeout; idle > 0 && s.Timeout > idle {
 		action.IdleTimeout = durationpb.New(s.Timeout)
 	}
 	s.Filters.Rewrite.apply(action, site)
 	for _, key := range s.Hash {
 		action.HashPolicy = append(action.HashPolicy, key.build())
+	}
+	for _, limit := range s.Limits {
+		action.RateLimits = append(action.RateLimits, limit.build())
 	}
 	for _, mirror := range s.Filters.Mirrors {
 		action.RequestMirrorPolicies = append(action.RequestMirrorPolicies, mirror.build())
@@ -60,9 +65,12 @@ func forward(built *routev3.Route, s Spec, site Site) {
 		editHeaders(built, Filters{})
 	}
 	weighted := &routev3.WeightedCluster{}
+	if s.HashBackends {
+		weighted.RandomValueSpecifier = &routev3.WeightedCluster_UseHashPolicy{UseHashPolicy: wrapperspb.Bool(true)}
+	}
 	for _, b := range s.Backends {
 		weighted.Clusters = append(weighted.Clusters, buildWeighted(b, inherited.forBackend(b)))
-		if !b.resolved() {
+		if !b.resolved() && !site.Unavailable {
 			action.ClusterNotFoundResponseCode = routev3.RouteAction_INTERNAL_SERVER_ERROR
 		}
 	}

@@ -20,7 +20,22 @@ type Match struct {
 	Headers []ValueMatch
 	// QueryParams compare a parameter's first value, without decoding it.
 	QueryParams []ValueMatch
+	// Cookies compare the first cookie with a name.
+	Cookies     []ValueMatch
+	Certificate CertificateMatch
 }
+
+// CertificateMatch is a condition on the client's certificate, for a chain that admits any.
+type CertificateMatch uint8
+
+const (
+	// AnyCertificate is no condition.
+	AnyCertificate CertificateMatch = iota
+	// NoValidCertificate selects the clients that showed none, or one that failed its check.
+	NoValidCertificate
+	// InvalidCertificate selects only the latter.
+	InvalidCertificate
+)
 
 // Path is a condition on the path, without the query, after Envoy has resolved
 // dot segments and, unless the listener keeps them, merged slashes.
@@ -60,6 +75,10 @@ func (m Match) Validate() error {
 	for i, param := range m.QueryParams {
 		faults.AddItem("queryParams", i, param.validate(false))
 	}
+	for i, cookie := range m.Cookies {
+		faults.AddItem("cookies", i, cookie.validate(false))
+	}
+	faults.Require(m.Certificate <= InvalidCertificate, "certificate", "is not known")
 	return faults.Err()
 }
 
@@ -102,7 +121,7 @@ func (m Match) Specificity() uint64 {
 		path = min(len(m.Path.stem()), digit-2)
 	}
 	var rank uint64
-	for _, part := range [...]int{path, min(len(m.Method), 1), len(m.Headers), len(m.QueryParams)} {
+	for _, part := range [...]int{path, min(len(m.Method), 1), len(m.Headers) + len(m.Cookies) + int(min(m.Certificate, 1)), len(m.QueryParams)} {
 		rank = rank<<16 | uint64(min(part, digit))
 	}
 	return rank
@@ -159,6 +178,15 @@ func (m Match) build(site Site) *routev3.RouteMatch {
 	}
 	for _, param := range m.QueryParams {
 		built.QueryParameters = append(built.QueryParameters, param.buildQueryParam(site))
+	}
+	for _, cookie := range m.Cookies {
+		built.Cookies = append(built.Cookies, cookie.buildCookie(site))
+	}
+	if m.Certificate != AnyCertificate {
+		built.TlsContext = &routev3.RouteMatch_TlsContextMatchOptions{Validated: wrapperspb.Bool(false)}
+		if m.Certificate == InvalidCertificate {
+			built.TlsContext.Presented = wrapperspb.Bool(true)
+		}
 	}
 	return built
 }

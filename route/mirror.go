@@ -17,17 +17,22 @@ type Mirror struct {
 	Cluster cluster.Name
 	// PerMillion is how many of a million requests are copied. Zero means all.
 	PerMillion uint32
+	// Hostname replaces the copy's Host header, unless it is empty.
+	Hostname string
 }
 
 func (m Mirror) validate() error {
 	var faults check.Faults
 	faults.Add("cluster", m.Cluster.Validate())
+	if m.Hostname != "" {
+		faults.Add("hostname", check.Authority(m.Hostname))
+	}
 	faults.Require(m.PerMillion <= million, "perMillion", "must be at most 1000000")
 	return faults.Err()
 }
 
 func (m Mirror) build() *routev3.RouteAction_RequestMirrorPolicy {
-	built := &routev3.RouteAction_RequestMirrorPolicy{Cluster: m.Cluster.String(), DisableShadowHostSuffixAppend: true}
+	built := &routev3.RouteAction_RequestMirrorPolicy{Cluster: m.Cluster.String(), DisableShadowHostSuffixAppend: true, HostRewriteLiteral: m.Hostname}
 	if m.PerMillion > 0 && m.PerMillion < million {
 		built.RuntimeFraction = perMillion(m.PerMillion)
 	}

@@ -37,7 +37,6 @@ func (r Redirect) Validate() error {
 		faults.Add("hostname", check.Hostname(r.Hostname))
 	}
 	faults.Add("path", r.Path.validate(check.Target))
-	faults.Require(r.Path == nil || r.Path.Pattern == "", "path.pattern", "is only for a rewrite")
 	_, known := r.responseCode()
 	faults.Require(known, "statusCode", "must be 301, 302, 303, 307 or 308")
 	return faults.Err()
@@ -86,7 +85,11 @@ func (r Redirect) apply(base *routev3.Route, site Site) []*routev3.Route {
 	if r.Scheme != "" {
 		action.SchemeRewriteSpecifier = &routev3.RedirectAction_SchemeRedirect{SchemeRedirect: r.Scheme}
 	}
-	if r.Path != nil && !r.Path.PrefixOnly {
+	switch {
+	case r.Path == nil || r.Path.PrefixOnly:
+	case r.Path.Pattern != "":
+		action.PathRewriteSpecifier = &routev3.RedirectAction_RegexRewrite{RegexRewrite: r.Path.buildSubstitution(site)}
+	default:
 		action.PathRewriteSpecifier = &routev3.RedirectAction_PathRedirect{PathRedirect: r.Path.Value}
 	}
 	base.Action = &routev3.Route_Redirect{Redirect: action}

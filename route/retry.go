@@ -30,6 +30,8 @@ type Retry struct {
 	PerTryTimeout, Backoff time.Duration
 	// OtherEndpoints avoids those that were tried, and OtherPriorities their priorities.
 	OtherEndpoints, OtherPriorities bool
+	// OnlyIdempotent never repeats a POST, PATCH or LOCK.
+	OnlyIdempotent bool
 }
 
 // Envoy ignores a condition that it does not know.
@@ -73,6 +75,9 @@ func (r *Retry) build() *routev3.RetryPolicy {
 	}
 	if r.Backoff > 0 {
 		built.RetryBackOff = &routev3.RetryPolicy_RetryBackOff{BaseInterval: durationpb.New(r.Backoff)}
+	}
+	if r.OnlyIdempotent {
+		built.RetriableRequestHeaders = []*routev3.HeaderMatcher{ValueMatch{Name: ":method", Type: Matches, Value: "POST|PATCH|LOCK", Invert: true}.buildHeader(Site{})}
 	}
 	if r.OtherEndpoints {
 		built.HostSelectionRetryMaxAttempts = endpointDraws

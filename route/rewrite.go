@@ -115,8 +115,12 @@ func (r *Rewrite) apply(action *routev3.RouteAction, site Site) {
 	switch {
 	case r.Path == nil || r.Path.PrefixOnly:
 	case r.Path.Pattern != "":
-		action.RegexRewrite = &matcherv3.RegexMatchAndSubstitute{Pattern: buildRegex(r.Path.Pattern, site), Substitution: r.Path.Value}
+		action.RegexRewrite = r.Path.buildSubstitution(site)
 	default:
 		action.PathRewrite = escapeFormat(r.Path.Value)
 	}
+}
+
+func (c *PathChange) buildSubstitution(site Site) *matcherv3.RegexMatchAndSubstitute {
+	return &matcherv3.RegexMatchAndSubstitute{Pattern: buildRegex(c.Pattern, site), Substitution: c.Value}
 }

@@ -1,7 +1,7 @@
 // Package route builds Envoy routes. Start with [Build].
 //
 // Every string in a spec is literal text, but for those that are named regular
-// expressions: none is read as a pattern or a format string.
+// expressions or formats: none is read as a pattern or a format string.
 package route
 
 import (
@@ -24,9 +24,16 @@ type Spec struct {
 	Backends []Backend
 	// Timeout limits the time to the end of the response. Zero means no limit.
 	Timeout time.Duration
-	Retry   *Retry
+	// IdleTimeout ends a request during which no bytes move. Nil means the listener's, and zero never.
+	IdleTimeout *time.Duration
+	Retry       *Retry
 	// Hash is for backends that hash. All of its keys that a request has are combined.
 	Hash []HashKey
+	// HashBackends has Hash pick among Backends too, so that a client stays with one.
+	HashBackends bool
+	// Limits say under which names a rate limit filter counts each client's requests.
+	Limits  []Limit
+	Tracing *Tracing
 	// StatPrefix, if set, has Envoy count the route's requests under that name.
 	StatPrefix string
 }
@@ -71,6 +78,11 @@ func (s Spec) Validate() error {
 	}
 	faults.Require(totalWeight <= math.MaxUint32, "backends", "the weights add up to more than 4294967295; use smaller ones")
 	faults.Add("timeout", check.Timeout(&s.Timeout))
+	faults.Add("idleTimeout", check.Timeout(s.IdleTimeout))
+	for i, limit := range s.Limits {
+		faults.AddItem("limits", i, limit.validate())
+	}
+	faults.Add("tracing", s.Tracing.validate())
 	if s.Retry != nil {
 		faults.Add("retry", s.Retry.Validate())
 	}
@@ -95,9 +107,14 @@ func (b Backend) validate(match Match) error {
 }
 
 // Clusters returns the clusters that can get the route's requests or copies of
-// them, possibly with repeats.
+// them, and those that its filters call, possibly with repeats.
 func (s Spec) Clusters() []cluster.Name {
 	var names []cluster.Name
+	for _, config := range s.Filters.Configs {
+		if config.calls != (cluster.Name{}) {
+			names = append(names, config.calls)
+		}
+	}
 	for _, b := range s.activeBackends() {
 		filters := s.Filters.forBackend(b)
 		if !b.resolved() || filters.Redirect != nil {

@@ -24,7 +24,7 @@ func TestValidateNamesTheField(t *testing.T) {
 		{"match.path.value", route.Spec{Match: route.Match{Path: route.Path{Type: route.Exact}}}},
 		{"match.path.value", route.Spec{Match: route.Match{Path: route.Path{Type: route.Regex, Value: "("}}}},
 		{"match.method", route.Spec{Match: route.Match{Method: "G T"}}},
-		{"match.headers[0].name", route.Spec{Match: route.Match{Headers: []route.ValueMatch{{Name: ":path"}}}}},
+		{"match.headers[0].name", route.Spec{Match: route.Match{Headers: []route.ValueMatch{{Name: ":status"}}}}},
 		{"match.queryParams[0].value", route.Spec{Match: route.Match{QueryParams: []route.ValueMatch{{Name: "q", Type: route.Matches}}}}},
 		{"response.status", route.Spec{Response: &route.Response{Status: 199}}},
 		{"response.status", route.Spec{Response: &route.Response{Status: 600}}},

@@ -15,8 +15,8 @@ import (
 // Envoy's limit on a regex's program size, unless its bootstrap raises it.
 const stockRegexLimit = 100
 
-// ValueMatch is a condition on a header or a query parameter. A header may also be
-// ":method", ":authority" or ":scheme".
+// ValueMatch is a condition on a header, a query parameter or a cookie. A header may also be
+// ":method", ":authority", ":scheme" or ":path".
 type ValueMatch struct {
 	Name  string
 	Type  ValueType
@@ -55,7 +55,7 @@ func (t ValueType) Validate(value string) error {
 
 func (v ValueMatch) validate(isHeader bool) error {
 	var faults check.Faults
-	if !isHeader || !slices.Contains([]string{":method", ":authority", ":scheme"}, v.Name) {
+	if !isHeader || !slices.Contains([]string{":method", ":authority", ":scheme", ":path"}, v.Name) {
 		faults.Add("name", check.Token(v.Name))
 	}
 	faults.Add("value", v.Type.Validate(v.Value))
@@ -85,6 +85,13 @@ func (v ValueMatch) buildQueryParam(site Site) *routev3.QueryParameterMatcher {
 		built.QueryParameterMatchSpecifier = &routev3.QueryParameterMatcher_StringMatch{StringMatch: v.Type.Build(v.Value, site)}
 	}
 	return built
+}
+
+func (v ValueMatch) buildCookie(site Site) *routev3.CookieMatcher {
+	if v.Type == Present {
+		v.Type, v.Value = Matches, ".*"
+	}
+	return &routev3.CookieMatcher{Name: v.Name, StringMatch: v.Type.Build(v.Value, site)}
 }
 
 // Build returns the matcher of a valid value, for any type but Present.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	clusterv3 "github.com/envoyproxy/go-control-plane/envoy/config/cluster/v3"
+	corev3 "github.com/envoyproxy/go-control-plane/envoy/config/core/v3"
 	endpointv3 "github.com/envoyproxy/go-control-plane/envoy/config/endpoint/v3"
 	listenerv3 "github.com/envoyproxy/go-control-plane/envoy/config/listener/v3"
 	routev3 "github.com/envoyproxy/go-control-plane/envoy/config/route/v3"
@@ -24,6 +25,7 @@ const (
 	ListenerType  = wire.ListenerType
 	RouteType     = wire.RouteType
 	SecretType    = wire.SecretType
+	ExtensionType = wire.ExtensionType
 	NameTableType = wire.NameTableType
 )
 
@@ -51,7 +53,8 @@ func (r *Result) Listeners(names ...string) []*listenerv3.Listener {
 	return decode[listenerv3.Listener](r.Resources(ListenerType, names...))
 }
 
-// Routes returns the route configurations that the listeners name.
+// Routes returns the route configurations that the listeners name. An ingress proxy's
+// hold the hashes of its users' passwords.
 func (r *Result) Routes(names ...string) []*routev3.RouteConfiguration {
 	return decode[routev3.RouteConfiguration](r.Resources(RouteType, names...))
 }
@@ -59,6 +62,11 @@ func (r *Result) Routes(names ...string) []*routev3.RouteConfiguration {
 // Secrets returns the secrets that the listeners and clusters name, with their private keys.
 func (r *Result) Secrets(names ...string) []*tlsv3.Secret {
 	return decode[tlsv3.Secret](r.Resources(SecretType, names...))
+}
+
+// Extensions returns the settings of the HTTP filters that the listeners name and do not hold.
+func (r *Result) Extensions(names ...string) []*corev3.TypedExtensionConfig {
+	return decode[corev3.TypedExtensionConfig](r.Resources(ExtensionType, names...))
 }
 
 // NameEntry is what the DNS proxy beside a sidecar answers for one host.

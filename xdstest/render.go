@@ -118,11 +118,12 @@ func (f files) addResult(folder string, result *translate.Result) error {
 		return err
 	}
 	for name, list := range map[string][]json.RawMessage{
-		"listeners": resources.Listeners,
-		"routes":    resources.Routes,
-		"clusters":  resources.Clusters,
-		"endpoints": resources.Endpoints,
-		"secrets":   resources.Secrets,
+		"listeners":  resources.Listeners,
+		"routes":     resources.Routes,
+		"clusters":   resources.Clusters,
+		"endpoints":  resources.Endpoints,
+		"secrets":    resources.Secrets,
+		"extensions": resources.Extensions,
 	} {
 		if err := addYAML(f, path.Join(folder, name+".yaml"), list); err != nil {
 			return err

@@ -8,18 +8,19 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/xdskit/xdskit/model"
 )
 
-var errNoProxy = errors.New("the input has no Gateway; add the file that has it with -f, or ask for the mesh with --sidecar NS or --grpc NS")
+var errNoProxy = errors.New("the input has no Gateway or Ingress; add the file that has it with -f, or ask for the mesh with --sidecar NS or --grpc NS")
 
-const proxyUsage = "PROXY is --gateway NS/NAME, --istio-gateway NS/NAME, --sidecar NS or --grpc NS."
+const proxyUsage = "PROXY is --gateway NS/NAME, --ingress-class NAME, --istio-gateway NS/NAME, --sidecar NS or --grpc NS."
 
 // proxyFlags name a proxy.
 type proxyFlags struct {
-	// names has, by kind, the value of the flag of that name.
-	names map[model.ProxyKind]*string
+	// names has, by kind, the flag that names a proxy.
+	names map[model.ProxyKind]*pflag.Flag
 	// workload has all the other fields.
 	workload model.Proxy
 	labels   map[string]string
@@ -28,13 +29,20 @@ type proxyFlags struct {
 
 func (f *proxyFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	f.names = map[model.ProxyKind]*string{
-		model.Gateway:      flags.String("gateway", "", "the proxy of the Gateway `NS/NAME`"),
-		model.IstioGateway: flags.String("istio-gateway", "", "the proxy of Istio's Gateway `NS/NAME`"),
-		model.Sidecar:      flags.String("sidecar", "", "the sidecar of a workload in the namespace `NS`"),
-		model.GRPC:         flags.String("grpc", "", "a gRPC client in the namespace `NS`"),
+	f.names = map[model.ProxyKind]*pflag.Flag{}
+	var exclusive []string
+	for proxyKind, usage := range map[model.ProxyKind]string{
+		model.Gateway:      "the proxy of the Gateway `NS/NAME`",
+		model.Ingress:      "the proxy of the Ingresses and Knative Ingresses of the class `NAME`",
+		model.IstioGateway: "the proxy of Istio's Gateway `NS/NAME`",
+		model.Sidecar:      "the sidecar of a workload in the namespace `NS`",
+		model.GRPC:         "a gRPC client in the namespace `NS`",
+	} {
+		flags.String(flagOf(proxyKind), "", usage)
+		f.names[proxyKind], exclusive = flags.Lookup(flagOf(proxyKind)), append(exclusive, flagOf(proxyKind))
 	}
-	cmd.MarkFlagsMutuallyExclusive("gateway", "istio-gateway", "sidecar", "grpc")
+	cmd.MarkFlagsMutuallyExclusive(slices.Sorted(slices.Values(exclusive))...)
+	flags.StringVar((*string)(&f.workload.Dialect), "dialect", "", "how an ingress proxy reads annotations: as the controller `NAME` nginx or higress (default by the class)")
 	flags.StringVar((*string)(&f.workload.Capture), "capture", "", "how traffic reaches a sidecar: the `MODE` redirect (the default) or none")
 	flags.StringSliceVar(&f.inbound, "inbound", nil, "a port of a sidecar's workload, as `PORT[:TARGET][/PROTOCOL]`")
 	flags.StringToStringVar(&f.labels, "labels", nil, "those of the proxy's workload, as `KEY=VALUE,...`")
@@ -43,20 +51,32 @@ func (f *proxyFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.workload.Network, "network", "", "the `NAME` of the proxy's network, if it is not its cluster's")
 }
 
+func flagOf(proxyKind model.ProxyKind) string {
+	if proxyKind == model.Ingress {
+		return "ingress-class"
+	}
+	return string(proxyKind)
+}
+
 // named returns the proxy that the flags name, if they do. It may be invalid.
 func (f *proxyFlags) named(defaultNamespace string) (model.Proxy, bool) {
 	proxy := f.workload
 	proxy.Labels, proxy.Inbound = model.LabelsOf(f.labels), model.InboundPorts(strings.Join(f.inbound, ","))
-	for proxyKind, name := range f.names {
-		if *name == "" {
+	for proxyKind, flag := range f.names {
+		name := flag.Value.String()
+		if name == "" && (proxyKind != model.Ingress || !flag.Changed) { // an empty class is that of the Ingresses with none
 			continue
 		}
-		if proxy.Kind = proxyKind; proxy.InMesh() {
-			proxy.Namespace = *name
-		} else if namespace, short, qualified := strings.Cut(*name, "/"); qualified {
+		proxy.Kind = proxyKind
+		switch namespace, short, qualified := strings.Cut(name, "/"); {
+		case proxy.InMesh():
+			proxy.Namespace = name
+		case proxyKind == model.Ingress:
+			proxy.Name = name
+		case qualified:
 			proxy.Namespace, proxy.Name = namespace, short
-		} else {
-			proxy.Namespace, proxy.Name = defaultNamespace, *name
+		default:
+			proxy.Namespace, proxy.Name = defaultNamespace, name
 		}
 	}
 	return proxy, proxy.Kind != ""
@@ -67,6 +87,9 @@ func (f *proxyFlags) named(defaultNamespace string) (model.Proxy, bool) {
 func (f *proxyFlags) choose(choices []model.Proxy, defaultNamespace string) (model.Proxy, error) {
 	proxy, named := f.named(defaultNamespace)
 	isNamed := func(choice model.Proxy) bool {
+		if choice.Kind == model.Ingress && choice.Name == "" { // options may give those to any class
+			choice.Name = proxy.Name
+		}
 		return choice.Kind == proxy.Kind && choice.Namespace == proxy.Namespace && choice.Name == proxy.Name &&
 			(proxy.Cluster != "" || choice.Cluster == "") // which clusters count for another is the options' to say
 	}
@@ -88,10 +111,8 @@ func (f *proxyFlags) choose(choices []model.Proxy, defaultNamespace string) (mod
 func asFlags(proxies []model.Proxy) string {
 	var lines strings.Builder
 	for _, proxy := range proxies {
-		fmt.Fprintf(&lines, "\n  --%s %s", proxy.Kind, proxy.Namespace)
-		if !proxy.InMesh() {
-			lines.WriteString("/" + proxy.Name)
-		}
+		name := strings.Trim(proxy.Namespace+"/"+proxy.Name, "/")
+		fmt.Fprintf(&lines, "\n  --%s %s", flagOf(proxy.Kind), cmp.Or(name, `""`))
 		if proxy.Cluster != "" {
 			lines.WriteString(" --cluster " + proxy.Cluster)
 		}

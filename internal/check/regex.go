@@ -71,6 +71,15 @@ func Substitution(text, pattern string) error {
 	return nil
 }
 
+// Groups returns how many a valid pattern captures.
+func Groups(pattern string) int {
+	parsed, err := syntax.Parse(bytesAsRunes(pattern), syntax.Perl)
+	if err != nil {
+		return 0
+	}
+	return parsed.MaxCap()
+}
+
 var escapes = regexp.MustCompile(`\\.?`)
 
 func bytesAsRunes(text string) string {

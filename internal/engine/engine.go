@@ -12,7 +12,9 @@ import (
 	"github.com/xdskit/xdskit/internal/secret"
 	"github.com/xdskit/xdskit/internal/service"
 	"github.com/xdskit/xdskit/internal/source/gatewayapi"
+	"github.com/xdskit/xdskit/internal/source/ingress"
 	"github.com/xdskit/xdskit/internal/source/istio"
+	"github.com/xdskit/xdskit/internal/source/knative"
 	"github.com/xdskit/xdskit/internal/source/neutral"
 	"github.com/xdskit/xdskit/internal/source/unsupported"
 	"github.com/xdskit/xdskit/internal/trie"
@@ -24,7 +26,7 @@ import (
 type Scope struct {
 	// ClustersOnly builds no other resource.
 	ClustersOnly bool
-	// Statuses computes them, for our controller's Gateways and the Adopted ones.
+	// Statuses computes them, for our controller's classes and the Adopted proxies.
 	Statuses bool
 	Adopted  []model.Proxy
 }
@@ -44,6 +46,8 @@ type Engine struct {
 	store      *secret.Store
 	services   *service.Resolver
 	gatewayAPI *gatewayapi.Source
+	ingress    *ingress.Source
+	knative    *knative.Source
 	planner    *mesh.Planner
 
 	// proxies has the top layer of each, and layers the roots of what those hold.
@@ -76,6 +80,8 @@ func New(options model.Options, scope Scope) (*Engine, error) {
 	e.declareBuilders()
 	if scope.Statuses {
 		e.gatewayAPI.WatchStatuses(scope.Adopted, e.proxies.Keep, e.publishStatus)
+		e.ingress.WatchStatuses(scope.Adopted, e.publishStatus)
+		e.knative.WatchStatuses(scope.Adopted, e.publishStatus)
 	}
 	return e, nil
 }
@@ -89,6 +95,8 @@ func (e *Engine) declareSources() {
 	e.services = service.New(g, e.feed, e.table, e.store, e.options)
 	istio.New(g, e.feed, e.services, e.table, e.store, e.options)
 	e.gatewayAPI = gatewayapi.New(g, e.feed, e.services, e.table, e.store, e.hooks, e.options)
+	e.ingress = ingress.New(g, e.feed, e.services, e.table, e.store, e.options)
+	e.knative = knative.New(g, e.feed, e.services, e.table, e.store, e.options)
 	neutral.New(g, e.feed, e.services, e.table, e.store, e.options)
 	unsupported.Watch(e.feed, e.table, e.hooks.Declares)
 	e.planner = mesh.New(g, e.services, e.table, e.store, e.options)

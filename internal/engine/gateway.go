@@ -24,6 +24,7 @@ type gatewayUnits struct {
 	crowded      *memo.Unit[hosts.Port, bool]
 	misdirected  *memo.Unit[hosts.SiteID, *wire.Part]
 	routeConfigs *memo.Unit[siteKey, *wire.Resource]
+	clientLimits *memo.Unit[layerID, *wire.Resource]
 }
 
 type portKey struct {
@@ -61,19 +62,25 @@ func (e *Engine) declareGatewayUnits() {
 	e.misdirected = memo.NewUnit(g, e.buildMisdirected)
 	e.routeConfigs = memo.NewUnit(g, e.buildRouteConfig)
 
+	e.clientLimits = memo.NewUnit(g, e.buildClientLimits)
+	e.clientLimits.Observe(e.publish)
 	e.listeners.Observe(func(key portKey, from, to *wire.Resource) { e.publish(key.layer, from, to) })
 	e.routeConfigs.Observe(func(key siteKey, from, to *wire.Resource) { e.publish(key.layer, from, to) })
 }
 
 func (e *Engine) keepGateway(run *memo.Run, id layerID) {
 	gateway := id.Value().gateway.Value()
+	if gateway.Kind == model.Ingress {
+		e.keepIngress(run, id)
+	}
 	e.placements.Keep(run, id)
 	ports := e.table.Ports(run, gateway)
-	if len(ports) > 0 {
+	if len(ports) > 0 && gateway.Kind != model.Ingress {
 		e.keepCollector(run, id)
 	}
-	if !e.scope.ClustersOnly {
-		for _, number := range ports {
+	for _, number := range ports {
+		e.keepTableBackends(run, id, number)
+		if !e.scope.ClustersOnly {
 			e.listeners.Keep(run, portKey{id, number})
 		}
 	}
@@ -85,6 +92,10 @@ func (e *Engine) keepGateway(run *memo.Run, id layerID) {
 
 func undescribed(gateway model.Proxy) model.Problem {
 	problem := model.Problem{Reason: model.GatewayNotFound, Effect: model.Dropped}
+	if gateway.Kind == model.Ingress {
+		problem.Message = fmt.Sprintf("nothing has the ingress class %q, so its proxy answers only 404; correct the name", gateway.Name)
+		return problem
+	}
 	if gateway.Namespace == "" {
 		problem.Message = fmt.Sprintf("no Listener has the gateway %q, so its proxy serves nothing; add one, or give the proxy the namespace of a Gateway", gateway.Name)
 		return problem

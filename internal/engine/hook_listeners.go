@@ -21,7 +21,9 @@ func (e *Engine) buildHTTPChain(run *memo.Run, c call, chain listener.Chain) (*l
 	if failure := e.addHTTPFilters(run, c, &chain); failure != nil {
 		return nil, failure
 	}
-	if hasBuiltInFilters(proxyOf(c.layer).Kind) {
+	if frame := e.frameOf(run, c.layer); frame != nil {
+		chain.Filters = frame.Filters.Around(chain.Filters)
+	} else if hasBuiltInFilters(proxyOf(c.layer).Kind) {
 		chain.Filters = filter.Around(chain.Filters)
 	}
 	built := listener.BuildChain(chain)
@@ -31,7 +33,7 @@ func (e *Engine) buildHTTPChain(run *memo.Run, c call, chain listener.Chain) (*l
 	return built, e.editConnectionManager(run, c, built)
 }
 
-// Only Istio's kinds turn those on.
+// Nothing of the Gateway API's turns those on.
 func hasBuiltInFilters(proxy model.ProxyKind) bool { return proxy != model.Gateway }
 
 func (e *Engine) addHTTPFilters(run *memo.Run, c call, chain *listener.Chain) *model.Problem {
@@ -75,10 +77,22 @@ func (e *Engine) editConnectionManager(run *memo.Run, c call, chain *listenerv3.
 	ed := edit[*hcmv3.HttpConnectionManager]{c, "EditConnectionManager", e.hooks.EditConnectionManager, "filter chain " + chain.Name, model.Dropped, guard}
 	edited, failure := ed.apply(e, run, manager)
 	if failure == nil {
+		keepUpgradesGuarded(edited)
 		packed.Value = wire.Pack(edited).Value
 	}
 	return failure
 }
+
+// keepUpgradesGuarded gives websockets the filters that a hook has added, where they have a list of their own.
+func keepUpgradesGuarded(manager *hcmv3.HttpConnectionManager) {
+	for _, upgrade := range manager.UpgradeConfigs {
+		if len(upgrade.Filters) > 0 && slices.ContainsFunc(manager.HttpFilters, isBodyLimit) {
+			upgrade.Filters = slices.DeleteFunc(slices.Clone(manager.HttpFilters), isBodyLimit)
+		}
+	}
+}
+
+func isBodyLimit(f *hcmv3.HttpFilter) bool { return f.Name == filter.BodyName }
 
 func (e *Engine) editListener(run *memo.Run, c call, head *listenerv3.Listener) (*listenerv3.Listener, *model.Problem) {
 	if e.hooks.EditListener == nil {

@@ -41,7 +41,8 @@ func (e *Engine) hasHTTPFilter(proxy model.ProxyKind, name string) bool {
 	if proxy == model.GRPC {
 		return filter.IsInGRPC(name)
 	}
-	return hasBuiltInFilters(proxy) && filter.IsBuiltIn(name) || slices.ContainsFunc(e.hooks.HTTPFilters, func(f model.HTTPFilter) bool { return f.Name == name })
+	isBuiltIn := hasBuiltInFilters(proxy) && filter.IsBuiltIn(name) || proxy == model.Ingress && filter.IsInIngress(name)
+	return isBuiltIn || slices.ContainsFunc(e.hooks.HTTPFilters, func(f model.HTTPFilter) bool { return f.Name == name })
 }
 
 func (e *Engine) checkFilterNames(c call, configs map[string]*anypb.Any) error {

@@ -3,6 +3,7 @@ package engine
 import (
 	"unique"
 
+	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/service"
 	"github.com/xdskit/xdskit/model"
@@ -44,9 +45,12 @@ func proxyOf(id layerID) model.Proxy { return id.Value().class.Value() }
 func (e *Engine) findTopLayer(run *memo.Run, proxy model.Proxy) layerID {
 	class := e.planner.Class(run, proxy)
 	top := layer{class: unique.Make(class)}
-	if class.InMesh() {
+	switch {
+	case class.InMesh():
 		top.role, top.under = workloadRole, e.findOutboundLayer(run, top.class)
-	} else {
+	case class.Kind == model.Ingress:
+		top.gateway = unique.Make(hosts.IngressOf(class))
+	default:
 		gateway, _ := e.table.GatewayOf(run, class)
 		top.gateway = unique.Make(gateway)
 	}

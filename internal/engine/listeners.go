@@ -33,6 +33,9 @@ func (e *Engine) buildListener(run *memo.Run, key portKey) *wire.Resource {
 		TLS: members[0].Site.Value().TLS,
 	}
 	spec.DualStack = e.options.IPFamily == cluster.DualStack && spec.Address == netip.IPv6Unspecified()
+	if frame := e.frameOf(run, key.layer); frame != nil {
+		spec.ProxyProtocol, spec.BufferLimit = frame.Ports[port.Number].ProxyProtocol, frame.BufferLimit
+	}
 	head, failure := e.editListener(run, callFor(key.layer, members...), listener.Build(spec))
 	if failure != nil {
 		e.failListeners(run, key.layer, members, *failure)
@@ -49,7 +52,7 @@ func (e *Engine) buildListener(run *memo.Run, key portKey) *wire.Resource {
 			chains = append(chains, e.chains.Get(run, site.table()))
 		}
 		// Even with no route, a listener's host must not fall to a wider listener.
-		if !spec.TLS || !member.Closed {
+		if (!spec.TLS || !member.Closed) && !member.Shares {
 			for _, hostname := range append(slices.Clip(member.HTTPSOnly), member.Site.Value().Hostname) {
 				e.virtualHosts.Keep(run, hostKey{site, hostname})
 			}
@@ -72,7 +75,7 @@ func (e *Engine) bindAddress(proxy model.Proxy) netip.Addr {
 
 // chainOf returns a chain with a listener's TLS, which as yet closes its connections.
 func (e *Engine) chainOf(member hosts.Listener, name, serverName string) listener.Chain {
-	chain := listener.Chain{Name: name, Secrets: member.Secrets, TLS: ptr.Deref(member.TLS, e.options.Listeners.TLS), Clients: member.Clients}
+	chain := listener.Chain{Name: name, Secrets: member.Secrets, TLS: ptr.Deref(member.TLS, e.options.Listeners.TLS), Clients: member.Clients, Headers: member.Headers}
 	if serverName != hosts.Any {
 		chain.ServerName = serverName
 	}
@@ -91,8 +94,14 @@ func (e *Engine) buildChain(run *memo.Run, table siteKey) *wire.Part {
 	if !open || member.Closed {
 		return e.encodeField(wire.FilterChainsField, closed, nil)
 	}
-	chain.Routes, chain.Source = tableName(site), e.options.Bootstrap.ConfigSource
+	if member.Shares {
+		table = table.forAnyHost()
+	}
+	chain.Routes, chain.Source = tableName(table.site.Value()), e.options.Bootstrap.ConfigSource
 	chain.HTTP = mesh.HTTPSettings(e.options.Listeners.HTTP, site.Proxy.Kind)
+	if frame := e.frameOf(run, table.layer); frame != nil {
+		chain.HTTP, chain.TLS, chain.Headers = frame.HTTP, ptr.Deref(member.TLS, frame.TLS), slices.Concat(frame.Headers, member.Headers)
+	}
 
 	members := []hosts.Listener{member}
 	if !site.TLS && e.hooks.SeeProxy() {

@@ -10,6 +10,7 @@ import (
 	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/wire"
+	"github.com/xdskit/xdskit/model"
 	"github.com/xdskit/xdskit/route"
 )
 
@@ -38,6 +39,9 @@ func (e *Engine) buildMisdirected(run *memo.Run, id hosts.SiteID) *wire.Part {
 }
 
 func (e *Engine) otherHostnames(run *memo.Run, site hosts.Site) []string {
+	if site.Proxy.Kind == model.Ingress { // all hosts share one table, but those that check their clients
+		return slices.DeleteFunc([]string{hosts.Any}, func(other string) bool { return other == site.Hostname })
+	}
 	port := hosts.Port{Proxy: site.Proxy, Number: site.Port}
 	crowded := e.crowded.Get(run, port)
 	if crowded && !strings.HasPrefix(site.Hostname, "*") {

@@ -14,15 +14,17 @@ import (
 
 // A placedRule is a rule's encoded routes, with what ranks it on its host.
 type placedRule struct {
-	routes      *wire.Part
-	specificity uint64
-	owner       *hosts.Origin
-	index       int
+	routes *wire.Part
+	rank   uint64
+	// takesAll says that no request gets past it.
+	takesAll bool
+	owner    *hosts.Origin
+	index    int
 }
 
 // comparePlacedRules is the one total order of a host's rules.
 func comparePlacedRules(a, b placedRule) int {
-	if order := cmp.Compare(b.specificity, a.specificity); order != 0 {
+	if order := cmp.Compare(b.rank, a.rank); order != 0 {
 		return order
 	}
 	return cmp.Or(a.owner.Compare(*b.owner), cmp.Compare(a.index, b.index))
@@ -41,10 +43,11 @@ func (e *Engine) place(run *memo.Run, id layerID, attachment hosts.Attachment) {
 	}
 	lowered := attachment.Lowering.Lower(run, use)
 	e.report(run, id, subject{}, lowered.Problems...)
+	owner := &hosts.Origin{Key: attachment.Route, Created: lowered.Created}
 	if len(attachment.Bindings) == 0 {
+		e.placeRules(run, id, owner, lowered.Placed)
 		return
 	}
-	owner := &hosts.Origin{Key: attachment.Route, Created: lowered.Created}
 	e.placeStreams(run, id, owner, lowered.Streams, attachment.Bindings)
 	for i := range lowered.Rules {
 		rule := &lowered.Rules[i]
@@ -61,7 +64,7 @@ func (e *Engine) place(run *memo.Run, id layerID, attachment hosts.Attachment) {
 				routes = e.buildRule(run, id, owner.Key, rule, route.Site{Host: binding.Domain, Port: site.Port, TLS: site.TLS})
 			}
 			if !e.scope.ClustersOnly {
-				e.rulesByHost.Emit(run, hostKey{siteKey{id, binding.Site}, binding.Hostname}, placedRule{routes, rank, owner, i})
+				e.rulesByHost.Emit(run, hostKey{siteKey{id, binding.Site}, binding.Hostname}, placedRule{routes, rank, rank == 0, owner, i})
 			}
 		}
 	}

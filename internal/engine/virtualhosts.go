@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 	"unique"
 
 	routev3 "github.com/envoyproxy/go-control-plane/envoy/config/route/v3"
@@ -27,7 +28,14 @@ func (v virtualHost) Equal(other virtualHost) bool { return v.encoded.Equal(othe
 // table returns the site that stands for a listener's route configuration and
 // filter chain. A TLS listener has its own, and a plain port's listeners share one.
 func (k siteKey) table() siteKey {
-	if site := k.site.Value(); !site.TLS && site.Hostname != hosts.Any {
+	if k.site.Value().TLS {
+		return k
+	}
+	return k.forAnyHost()
+}
+
+func (k siteKey) forAnyHost() siteKey {
+	if site := k.site.Value(); site.Hostname != hosts.Any {
 		site.Hostname = hosts.Any
 		k.site = unique.Make(site)
 	}
@@ -35,6 +43,14 @@ func (k siteKey) table() siteKey {
 }
 
 func (k siteKey) isIstios() bool { return k.layer.Value().class.Value().Kind == model.IstioGateway }
+
+// fallsThrough reports whether the requests that a host's rules do not match go on to wider hosts.
+func (k hostKey) fallsThrough() bool {
+	if proxyOf(k.layer).Dialect == model.Nginx { // only those with more labels than a wildcard stands for
+		return strings.HasPrefix(k.hostname, "*.")
+	}
+	return k.hostname != hosts.Any && !k.isIstios()
+}
 
 func tableName(site hosts.Site) string {
 	if site.TLS {
@@ -44,15 +60,14 @@ func tableName(site hosts.Site) string {
 }
 
 // routesOf returns a host's own routes and then those of wider hosts on the same
-// listener, since Envoy picks one virtual host and never tries another. Istio
-// leaves it at that.
+// listener, since Envoy picks one virtual host and never tries another.
 func (e *Engine) routesOf(run *memo.Run, host hostKey) []*wire.Part {
 	rules := e.rulesByHost.All(run, host)
 	routes := make([]*wire.Part, len(rules), len(rules)+1)
 	for i, rule := range rules {
 		routes[i] = rule.Value.routes
 	}
-	if host.hostname == hosts.Any || host.isIstios() || len(rules) > 0 && rules[len(rules)-1].Value.specificity == 0 {
+	if !host.fallsThrough() || len(rules) > 0 && rules[len(rules)-1].Value.takesAll {
 		return routes
 	}
 	if tail := e.tails.Get(run, hostKey{host.siteKey, hosts.Wider(host.hostname)}); tail != nil {
@@ -112,5 +127,8 @@ func (e *Engine) buildRouteConfig(run *memo.Run, table siteKey) *wire.Resource {
 		}
 	}
 	head := &routev3.RouteConfiguration{Name: tableName(table.site.Value()), IgnorePortInHostMatching: true}
+	if frame := e.frameOf(run, table.layer); frame != nil {
+		frameTable(head, frame.Ports[table.site.Value().Port].Table)
+	}
 	return e.encodeResource(wire.RouteType, head.Name, head, virtualHosts)
 }

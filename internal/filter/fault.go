@@ -14,13 +14,15 @@ import (
 
 const faultName = "envoy.filters.http.fault"
 
-// Fault delays some requests, and fails some.
+// Fault delays some requests, fails some, and slows responses.
 type Fault struct {
 	Delay           time.Duration
 	DelayPerMillion uint32
 	// A request fails with HTTPStatus if that is set, and else with GRPCStatus.
 	HTTPStatus, GRPCStatus uint32
 	AbortPerMillion        uint32
+	// KiBPerSecond, if set, limits each response.
+	KiBPerSecond uint64
 }
 
 func faultFilter(disabled bool) listener.HTTPFilter {
@@ -44,6 +46,10 @@ func (f Fault) Config() (route.FilterConfig, error) {
 		if f.HTTPStatus != 0 {
 			settings.Abort.ErrorType = &faultv3.FaultAbort_HttpStatus{HttpStatus: f.HTTPStatus}
 		}
+	}
+	if f.KiBPerSecond > 0 {
+		limit := &delayv3.FaultRateLimit_FixedLimit_{FixedLimit: &delayv3.FaultRateLimit_FixedLimit{LimitKbps: f.KiBPerSecond}}
+		settings.ResponseRateLimit = &delayv3.FaultRateLimit{LimitType: limit, Percentage: &typev3.FractionalPercent{Numerator: 100}}
 	}
 	return route.NewFilterConfig(faultName, settings)
 }

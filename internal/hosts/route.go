@@ -62,6 +62,8 @@ type Route struct {
 	Rules []route.Spec
 	// Written has the rules keep that order, however specific each is.
 	Written bool
+	// Placed stand in for Rules where the attachment has no bindings.
+	Placed []Placed
 	// Streams are the rules for connections that are not HTTP, in order.
 	Streams  []Stream
 	Problems []model.Problem

@@ -45,6 +45,10 @@ type Listener struct {
 	Secrets []cluster.Secret
 	TLS     *listener.TLSSettings
 	Clients *listener.ClientCheck
+	// Headers replace a client's own.
+	Headers []listener.Header
+	// Shares says that it gives only a certificate, and has the routes of its port's site for any host.
+	Shares bool
 	// Streams says that it serves those, and no HTTP.
 	Streams bool
 	// HTTPSOnly are the host names whose requests it redirects to HTTPS.
@@ -78,14 +82,14 @@ type Table struct {
 	ports     *memo.Index[model.Proxy, uint16]
 	listeners *memo.Index[Port, Listener]
 	sites     *memo.Index[SiteID, Listener]
+	servesTLS *memo.Unit[Port, bool]
 	// problems are by proxy. Those of the zero proxy concern them all.
 	problems *memo.Index[model.Proxy, model.Problem]
 }
 
 // NewTable declares the table's indexes.
 func NewTable(graph *memo.Graph, configClusters []string) *Table {
-	byHostname := func(a, b Listener) int { return cmp.Compare(a.Site.Value().Hostname, b.Site.Value().Hostname) }
-	return &Table{
+	t := &Table{
 		Attachments:     memo.NewIndex[model.Proxy, Attachment](graph, nil),
 		RouteExceptions: NewExceptions(graph),
 		configClusters:  configClusters,
@@ -97,10 +101,32 @@ func NewTable(graph *memo.Graph, configClusters []string) *Table {
 		failedRules:     memo.NewIndex[proxyRoute](graph, model.Problem.Compare),
 		failedListeners: memo.NewIndex[SiteID](graph, model.Problem.Compare),
 		ports:           memo.NewIndex[model.Proxy](graph, cmp.Compare[uint16]),
-		listeners:       memo.NewIndex[Port](graph, byHostname),
-		sites:           memo.NewIndex[SiteID](graph, byHostname),
+		listeners:       memo.NewIndex[Port](graph, compareListeners),
+		sites:           memo.NewIndex[SiteID](graph, compareListeners),
 		problems:        memo.NewIndex[model.Proxy](graph, model.Problem.Compare),
 	}
+	t.servesTLS = memo.NewUnit(graph, t.findTLS)
+	return t
+}
+
+// compareListeners goes by host name. An Ingress and a Knative Ingress may both have
+// one, and then the listener that guards it goes first, and then one that serves.
+func compareListeners(a, b Listener) int {
+	if order := cmp.Compare(a.Site.Value().Hostname, b.Site.Value().Hostname); order != 0 {
+		return order
+	}
+	return cmp.Or(FalseFirst(a.Shares, b.Shares), FalseFirst(a.Closed, b.Closed), a.Source.Compare(b.Source))
+}
+
+// FalseFirst orders booleans.
+func FalseFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
+	}
+	return 1
 }
 
 // AddListener emits a listener whose claim has won. See [Settle].
@@ -118,7 +144,7 @@ func (t *Table) Ports(run *memo.Run, proxy model.Proxy) []uint16 {
 
 // Listeners returns those of a port, by host name.
 func (t *Table) Listeners(run *memo.Run, port Port) []Listener {
-	return t.listeners.Values(run, port)
+	return slices.CompactFunc(t.listeners.Values(run, port), func(a, b Listener) bool { return a.Site == b.Site })
 }
 
 // Listener returns the one that holds a site.

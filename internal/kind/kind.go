@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
@@ -23,6 +24,7 @@ const IstioGroup = "networking.istio.io"
 var (
 	Namespace     = schema.GroupKind{Kind: "Namespace"}
 	Secret        = schema.GroupKind{Kind: "Secret"}
+	ConfigMap     = schema.GroupKind{Kind: "ConfigMap"}
 	Service       = schema.GroupKind{Kind: "Service"}
 	Endpoints     = schema.GroupKind{Kind: "Endpoints"}
 	Pod           = schema.GroupKind{Kind: "Pod"}
@@ -37,6 +39,10 @@ var (
 	// Only the targets of this one are read, in whichever form its version has them.
 	BackendTLSPolicy = schema.GroupKind{Group: gatewayv1.GroupName, Kind: "BackendTLSPolicy"}
 
+	Ingress        = schema.GroupKind{Group: networkingv1.GroupName, Kind: "Ingress"}
+	IngressClass   = schema.GroupKind{Group: networkingv1.GroupName, Kind: "IngressClass"}
+	KnativeIngress = schema.GroupKind{Group: "networking.internal.knative.dev", Kind: "Ingress"}
+
 	IstioGateway    = schema.GroupKind{Group: IstioGroup, Kind: "Gateway"}
 	VirtualService  = schema.GroupKind{Group: IstioGroup, Kind: "VirtualService"}
 	DestinationRule = schema.GroupKind{Group: IstioGroup, Kind: "DestinationRule"}
@@ -48,6 +54,8 @@ var (
 	NeutralRoute    = schema.GroupKind{Group: NeutralGroup, Kind: "Route"}
 	NeutralListener = schema.GroupKind{Group: NeutralGroup, Kind: "Listener"}
 	GatewayState    = schema.GroupKind{Group: NeutralGroup, Kind: "GatewayState"}
+	IngressState    = schema.GroupKind{Group: NeutralGroup, Kind: "IngressState"}
+	KnativeState    = schema.GroupKind{Group: NeutralGroup, Kind: "KnativeState"}
 )
 
 // Object is a Kubernetes object.
@@ -56,14 +64,16 @@ type Object interface {
 	GetObjectKind() schema.ObjectKind
 }
 
-// New returns an empty object of the Go type that holds a Kubernetes kind at
-// every version, or nil if the kind is not read.
+// New returns an empty object of the Go type that holds a Kubernetes kind in
+// a set, or nil if the kind is not read.
 func New(kind schema.GroupKind) Object {
 	switch kind {
 	case Namespace:
 		return &corev1.Namespace{}
 	case Secret:
 		return &corev1.Secret{}
+	case ConfigMap:
+		return &corev1.ConfigMap{}
 	case Service:
 		return &corev1.Service{}
 	case EndpointSlice:
@@ -84,6 +94,12 @@ func New(kind schema.GroupKind) Object {
 		return &gatewayv1.HTTPRoute{}
 	case ReferenceGrant:
 		return &gatewayv1.ReferenceGrant{}
+	case Ingress:
+		return &networkingv1.Ingress{}
+	case IngressClass:
+		return &networkingv1.IngressClass{}
+	case KnativeIngress:
+		return &api.KnativeIngress{}
 	case IstioGateway:
 		return &api.IstioGateway{}
 	case VirtualService:
@@ -102,19 +118,20 @@ func New(kind schema.GroupKind) Object {
 
 // IsClusterScoped reports whether a kind that is read has no namespace.
 func IsClusterScoped(kind schema.GroupKind) bool {
-	return kind == Namespace || kind == Node || kind == GatewayClass
+	return kind == Namespace || kind == Node || kind == GatewayClass || kind == IngressClass
 }
 
 // HasOwnStatus reports whether xdskit writes the kind's status, and so never reads it.
 func HasOwnStatus(kind schema.GroupKind) bool {
-	return kind == GatewayClass || kind == Gateway || kind == HTTPRoute
+	return kind == GatewayClass || kind == Gateway || kind == HTTPRoute || kind == Ingress || kind == KnativeIngress
 }
 
 // Kubernetes returns the kinds for which [New] has a type.
 func Kubernetes() []schema.GroupKind {
 	return []schema.GroupKind{
-		Namespace, Secret, Service, EndpointSlice, Endpoints, Pod, Node, ServiceImport,
+		Namespace, Secret, ConfigMap, Service, EndpointSlice, Endpoints, Pod, Node, ServiceImport,
 		GatewayClass, Gateway, HTTPRoute, ReferenceGrant,
+		Ingress, IngressClass, KnativeIngress,
 		IstioGateway, VirtualService, DestinationRule, ServiceEntry, WorkloadEntry, Sidecar,
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/xdskit/xdskit/cluster"
+	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/internal/report"
 	"github.com/xdskit/xdskit/internal/wire"
 	"github.com/xdskit/xdskit/listener"
@@ -74,7 +75,7 @@ func (c Claim) Host() string { return c.Rank.Host }
 
 // CompareClaims puts the one that wins a match first.
 func CompareClaims(a, b Claim) int {
-	return cmp.Or(falseFirst(a.Yields, b.Yields), a.Rank.Compare(b.Rank), cmp.Compare(a.Index, b.Index))
+	return cmp.Or(hosts.FalseFirst(a.Yields, b.Yields), a.Rank.Compare(b.Rank), cmp.Compare(a.Index, b.Index))
 }
 
 // Listener settles the claims to a sidecar's bind, which are in order and at least one.
@@ -160,7 +161,7 @@ func HTTPSettings(settings listener.HTTPSettings, proxy model.ProxyKind) listene
 		settings.StreamIdleTimeout, settings.KeepSlashes = cmp.Or(settings.StreamIdleTimeout, new(time.Duration(0))), true
 	}
 	if proxy == model.Sidecar {
-		settings.TrustedHops = 0
+		settings.TrustedHops, settings.TrustedRanges = 0, nil
 	}
 	return settings
 }

@@ -43,17 +43,7 @@ type Rank struct {
 
 // Compare puts the winner first.
 func (r *Rank) Compare(other *Rank) int {
-	return cmp.Or(falseFirst(r.Remote, other.Remote), falseFirst(r.Foreign, other.Foreign), r.Origin.Compare(other.Origin), cmp.Compare(r.Host, other.Host))
-}
-
-func falseFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case b:
-		return -1
-	}
-	return 1
+	return cmp.Or(hosts.FalseFirst(r.Remote, other.Remote), hosts.FalseFirst(r.Foreign, other.Foreign), r.Origin.Compare(other.Origin), cmp.Compare(r.Host, other.Host))
 }
 
 // Port is the HTTP side of one of a host's ports.

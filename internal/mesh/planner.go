@@ -41,6 +41,9 @@ func (p *Planner) Class(run *memo.Run, proxy model.Proxy) model.Proxy {
 	if proxy.Locality != "" && !p.services.ReadsLocality(run) {
 		proxy.Locality = ""
 	}
+	if proxy.Kind == model.Ingress {
+		proxy.Dialect = hosts.IngressOf(proxy).Dialect
+	}
 	if proxy.Kind == model.Sidecar {
 		ports, _ := proxy.Inbound.List()
 		proxy.Capture, proxy.Inbound = cmp.Or(proxy.Capture, model.CaptureRedirect), model.InboundPortsOf(ports...)

@@ -36,6 +36,10 @@ func encodeStatus(status model.Status) ([]byte, error) {
 		return json.Marshal(status.GatewayClass)
 	case status.Gateway != nil:
 		return json.Marshal(status.Gateway)
+	case status.Ingress != nil:
+		return json.Marshal(status.Ingress)
+	case status.Knative != nil:
+		return json.Marshal(status.Knative)
 	}
 	return json.Marshal(status.Route)
 }

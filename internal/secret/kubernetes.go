@@ -1,6 +1,10 @@
 package secret
 
 import (
+	"crypto/x509"
+	"encoding/pem"
+	"maps"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -53,11 +57,36 @@ func (s *Store) readKeyPair(run *memo.Run, object input.Object[corev1.Secret]) v
 	if len(pair.Chain) == 0 || len(pair.Key) == 0 {
 		return verdict{found: true, fault: "it needs both tls.crt and tls.key"}
 	}
-	if _, _, err := check.KeyPair(pair.Chain, pair.Key); err != nil {
+	chain, _, err := check.KeyPair(pair.Chain, pair.Key)
+	if err != nil {
 		return verdict{found: true, fault: err.Error()}
 	}
 	s.AddKeyPair(run, pairName(object.Key), pair)
-	return verdict{found: true}
+	return verdict{found: true, hosts: HostsOf(chain)}
+}
+
+// HostsOf returns those that the first certificate in a chain is for.
+func HostsOf(chain []byte) []string {
+	block, _ := pem.Decode(chain)
+	if block == nil {
+		return nil
+	}
+	leaf, err := x509.ParseCertificate(block.Bytes)
+	switch {
+	case err != nil:
+		return nil
+	case len(leaf.DNSNames) == 0 && check.HostPattern(leaf.Subject.CommonName) == nil:
+		return []string{leaf.Subject.CommonName}
+	}
+	return leaf.DNSNames
+}
+
+// Covers reports whether a Kubernetes Secret holds a certificate for a host.
+func (s *Store) Covers(run *memo.Run, key model.Key, host string) bool {
+	_, parent, _ := strings.Cut(host, ".")
+	return slices.ContainsFunc(s.pairs.Get(run, key).hosts, func(name string) bool {
+		return strings.EqualFold(name, host) || strings.EqualFold(name, "*."+parent)
+	})
 }
 
 func (s *Store) readAuthorities(run *memo.Run, object input.Object[corev1.Secret]) verdict {
@@ -86,4 +115,14 @@ func valueOf(secret *corev1.Secret, spellings ...string) []byte {
 		}
 	}
 	return nil
+}
+
+// DataOf returns all of a Secret's keys, as an API server would store them.
+func DataOf(secret *corev1.Secret) map[string]string {
+	data := make(map[string]string, len(secret.Data))
+	for key, value := range secret.Data {
+		data[key] = string(value)
+	}
+	maps.Copy(data, secret.StringData)
+	return data
 }

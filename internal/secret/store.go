@@ -35,6 +35,8 @@ type value struct {
 type verdict struct {
 	found bool
 	fault string
+	// hosts are those that a certificate is for.
+	hosts []string
 }
 
 // New declares the store's units.

@@ -9,6 +9,7 @@ import (
 	"github.com/xdskit/xdskit/endpoint"
 	"github.com/xdskit/xdskit/internal/check"
 	"github.com/xdskit/xdskit/internal/memo"
+	"github.com/xdskit/xdskit/listener"
 	"github.com/xdskit/xdskit/model"
 )
 
@@ -29,7 +30,8 @@ func (r *Resolver) Cluster(run *memo.Run, target Target) Backend {
 	service := r.lookUp(run, viewer, name.Host)
 	port, _ := service.Port(name.Port)
 	b := Backend{Spec: cluster.Spec{Name: name, Settings: r.Settings(viewer.Kind)}, Closed: name == Unresolved(), ForGRPC: viewer.Kind == model.GRPC}
-	if b.Protocol = protocolFor(viewer.Kind, service, port); name == r.collector {
+	b.Protocol = protocolFor(viewer, service, port)
+	if name == r.collector && name != (cluster.Name{}) && r.options.Listeners.HTTP.Tracing.Tracer != listener.Zipkin {
 		b.Protocol = cluster.HTTP2
 	}
 	if service != nil {
@@ -40,12 +42,20 @@ func (r *Resolver) Cluster(run *memo.Run, target Target) Backend {
 	if name.Direction != cluster.Outbound {
 		return b
 	}
-	policy := r.policyOf(run, target)
+	policy, tuning := r.policyOf(run, target), r.tuningOf(run, target)
+	if tuning == nil {
+		b.Closed = true
+		return b
+	}
 	r.findEndpoints(run, &b, viewer, service, policy)
+	if service == nil && tuning.ByName && len(r.overridesOf(name)) == 0 {
+		b.DNS = []endpoint.Endpoint{{Address: name.Host, Port: name.Port}}
+	}
 	if policy != noPolicy || r.upgradesToMeshTLS(viewer, policy) {
 		b.applyPolicy(viewer, policy)
 		r.applyTLS(run, &b, target, service, policy)
 	}
+	tuning.apply(&b)
 	if b.ForGRPC {
 		b.limitToGRPC()
 	}
@@ -66,11 +76,11 @@ func (r *Resolver) Settings(proxy model.ProxyKind) cluster.Settings {
 	return settings
 }
 
-func protocolFor(proxy model.ProxyKind, service *Definition, port Port) cluster.Protocol {
+func protocolFor(proxy model.Proxy, service *Definition, port Port) cluster.Protocol {
 	switch {
-	case service == nil, proxy == model.Gateway && port.Guessed:
+	case service == nil, port.Guessed && (proxy.Kind == model.Gateway || proxy.Dialect == model.Nginx):
 		return cluster.HTTP1
-	case port.Protocol == Detect && proxy != model.Sidecar && service.registry() != neutralRegistry:
+	case port.Protocol == Detect && proxy.Kind != model.Sidecar && service.registry() != neutralRegistry:
 		return cluster.HTTP1 // what a browser speaks to a gateway says nothing of the backend
 	}
 	return port.Protocol.Upstream()

@@ -48,7 +48,9 @@ const (
 
 // Port is one port of a service.
 type Port struct {
-	Number   uint16
+	Number uint16
+	// Target is a Service's targetPort, if that is a number.
+	Target   uint16
 	Protocol Protocol
 	// Guessed says that only the port's name or number gives the protocol, which a
 	// Gateway API gateway does not go by.

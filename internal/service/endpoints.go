@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -14,11 +15,21 @@ import (
 // Endpoints returns the load assignment of a cluster that uses EDS, and the
 // problems of the objects behind it.
 func (r *Resolver) Endpoints(run *memo.Run, target Target) (endpoint.Spec, []model.Problem) {
-	name := target.Name
-	spec := endpoint.Spec{Cluster: name.String()}
 	if target.viewer == (Viewer{}) {
-		return spec, nil
+		return endpoint.Spec{Cluster: target.Name.String()}, nil
 	}
+	tuning := cmp.Or(r.tuningOf(run, target), noTuning)
+	spec, problems := r.ownEndpoints(run, target, tuning.ByClusterIP)
+	if len(spec.Endpoints) == 0 && tuning.Fallback != (cluster.Name{}) {
+		fallback, _ := r.ownEndpoints(run, Target{tuning.Fallback, target.viewer}, false)
+		spec.Endpoints, spec.LocalityWeights = fallback.Endpoints, fallback.LocalityWeights
+	}
+	return spec, problems
+}
+
+func (r *Resolver) ownEndpoints(run *memo.Run, target Target, byClusterIP bool) (endpoint.Spec, []model.Problem) {
+	name := untuned(target.Name)
+	spec := endpoint.Spec{Cluster: target.Name.String()}
 	if spec.Endpoints = r.overridesOf(name); len(spec.Endpoints) > 0 {
 		return spec, nil
 	}
@@ -28,7 +39,7 @@ func (r *Resolver) Endpoints(run *memo.Run, target Target) (endpoint.Spec, []mod
 		return spec, nil
 	}
 	policy := r.policyOf(run, target)
-	if r.usesClusterIP(viewer, name, service) {
+	if (byClusterIP || r.options.Backends.Discovery == model.ByClusterIP) && hasUsableClusterIP(viewer, name, service) {
 		spec.Endpoints = toEndpoints(r.choose(clusterIPCandidates(service, name.Port)))
 		return spec, nil
 	}
@@ -55,8 +66,8 @@ func (r *Resolver) overridesOf(name cluster.Name) []endpoint.Endpoint {
 }
 
 // A cluster IP cannot tell subsets apart, and leads nowhere from another cluster.
-func (r *Resolver) usesClusterIP(viewer model.Proxy, name cluster.Name, service *Definition) bool {
-	return r.options.Backends.Discovery == model.ByClusterIP && name.Subset == "" && name.Direction == cluster.Outbound &&
+func hasUsableClusterIP(viewer model.Proxy, name cluster.Name, service *Definition) bool {
+	return name.Subset == "" && name.Direction == cluster.Outbound &&
 		service.IsKubernetes() && service.IsIn(viewer.Cluster) && len(service.Addresses) > 0
 }
 

@@ -66,7 +66,7 @@ func lowerPorts(written []corev1.ServicePort, problems *report.Report) []Port {
 	ports := make([]Port, 0, len(written))
 	for i, p := range written {
 		if !problems.Invalid(report.At("spec.ports").Item(i).Child("port"), model.Dropped, check.Port(p.Port)) {
-			lowered := Port{Number: uint16(p.Port), Name: p.Name}
+			lowered := Port{Number: uint16(p.Port), Target: uint16(p.TargetPort.IntVal), Name: p.Name}
 			lowered.Protocol, lowered.Guessed = protocolOf(p)
 			if slices.ContainsFunc(ports, lowered.clashesWith) {
 				problems.Addf(report.At("spec.ports").Item(i).Child("port"), model.Conflict, model.Dropped, "an earlier port has the number %d too; remove one", p.Port)

@@ -44,8 +44,8 @@ func (r *Resolver) sees(viewer model.Proxy, d *Definition) bool {
 	if d.registry() == entryRegistry {
 		return d.Visibility.Includes(viewer.Namespace) && r.table.Counts(d.Key, viewer.Cluster)
 	}
-	// The Gateway API has grants in place of exportTo.
-	return viewer.Kind == model.Gateway || d.Visibility.Includes(viewer.Namespace)
+	// Kubernetes' own APIs have rules on references in place of exportTo.
+	return viewer.Kind == model.Gateway || viewer.Kind == model.Ingress || d.Visibility.Includes(viewer.Namespace)
 }
 
 // merge pools another definition's endpoints with the winner's, or reports why it cannot.

@@ -21,6 +21,7 @@ type Policy struct {
 var noPolicy, noSuchSubset = &Policy{}, &Policy{undefined: true}
 
 func (r *Resolver) policyOf(run *memo.Run, target Target) *Policy {
+	target.Name = untuned(target.Name)
 	switch {
 	case r.rules.anyBelow.Get(run, parentDomain(target.Name.Host)):
 		return r.rules.policies.Get(run, target)

@@ -43,6 +43,7 @@ type Resolver struct {
 	networks    networks
 	rules       rules
 	tlsPolicies tlsPolicies
+	tunings     tunings
 	outlooks    *memo.Unit[Viewer, outlook]
 	accounts    *memo.Unit[Target, []string]
 
@@ -85,6 +86,7 @@ func New(graph *memo.Graph, feed *input.Feed, table *hosts.Table, secrets *secre
 	r.watchTLSPolicies(graph, feed)
 	input.Each(feed, kind.NeutralService, r.addNeutralService)
 	r.declareRules(graph)
+	r.declareTunings(graph)
 	r.outlooks = memo.NewUnit(graph, r.findOutlook)
 	r.accounts = memo.NewUnit(graph, r.findAccounts)
 	return r

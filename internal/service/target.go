@@ -38,7 +38,7 @@ type viewers struct{ cluster, endpoints Viewer }
 
 func (r *Resolver) findOutlook(run *memo.Run, class Viewer) outlook {
 	proxy := class.Value()
-	shared := model.Proxy{Kind: proxy.Kind, Cluster: proxy.Cluster, Network: proxy.Network, Capture: proxy.Capture}
+	shared := model.Proxy{Kind: proxy.Kind, Dialect: proxy.Dialect, Cluster: proxy.Cluster, Network: proxy.Network, Capture: proxy.Capture}
 	own := shared
 	own.Namespace, own.Labels = proxy.Namespace, proxy.Labels
 	o := outlook{own: viewersOf(own), shared: viewersOf(shared)}
@@ -51,7 +51,7 @@ func (r *Resolver) findOutlook(run *memo.Run, class Viewer) outlook {
 func viewersOf(proxy model.Proxy) viewers {
 	forEndpoints := proxy
 	forEndpoints.Capture = ""
-	if proxy.Network == "" && proxy.Kind != model.Gateway { // they differ only in how they cross networks
+	if proxy.Network == "" && proxy.Kind != model.Gateway && proxy.Kind != model.Ingress { // they differ only in how they cross networks
 		forEndpoints.Kind = model.Sidecar
 	}
 	return viewers{unique.Make(proxy), unique.Make(forEndpoints)}

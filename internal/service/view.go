@@ -84,7 +84,7 @@ func (v *View) policy(name cluster.Name) *Policy {
 		return noPolicy
 	}
 	v.Consulted = append(v.Consulted, name.Host)
-	return r.rules.policies.Get(v.run, Target{name, r.viewersFor(v.run, v.class, name.Host).cluster})
+	return r.rules.policies.Get(v.run, Target{untuned(name), r.viewersFor(v.run, v.class, name.Host).cluster})
 }
 
 // HashKeys returns what a route must hash for the sake of its backends.

@@ -4,6 +4,7 @@ package wire
 import (
 	"fmt"
 
+	corev3 "github.com/envoyproxy/go-control-plane/envoy/config/core/v3"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/anypb"
 )
@@ -26,4 +27,9 @@ func Pack(message proto.Message) *anypb.Any {
 // TypeURL returns the type URL of a message.
 func TypeURL(message proto.Message) string {
 	return typeURLPrefix + string(proto.MessageName(message))
+}
+
+// Extension returns a message as the settings of an extension.
+func Extension(name string, config proto.Message) *corev3.TypedExtensionConfig {
+	return &corev3.TypedExtensionConfig{Name: name, TypedConfig: Pack(config)}
 }

@@ -4,11 +4,12 @@ import "strings"
 
 // The type URLs of the resources that a translation gives.
 const (
-	ClusterType  = typeURLPrefix + "envoy.config.cluster.v3.Cluster"
-	EndpointType = typeURLPrefix + "envoy.config.endpoint.v3.ClusterLoadAssignment"
-	ListenerType = typeURLPrefix + "envoy.config.listener.v3.Listener"
-	RouteType    = typeURLPrefix + "envoy.config.route.v3.RouteConfiguration"
-	SecretType   = typeURLPrefix + "envoy.extensions.transport_sockets.tls.v3.Secret"
+	ClusterType   = typeURLPrefix + "envoy.config.cluster.v3.Cluster"
+	EndpointType  = typeURLPrefix + "envoy.config.endpoint.v3.ClusterLoadAssignment"
+	ListenerType  = typeURLPrefix + "envoy.config.listener.v3.Listener"
+	RouteType     = typeURLPrefix + "envoy.config.route.v3.RouteConfiguration"
+	SecretType    = typeURLPrefix + "envoy.extensions.transport_sockets.tls.v3.Secret"
+	ExtensionType = typeURLPrefix + "envoy.config.core.v3.TypedExtensionConfig"
 	// NameTableType is Istio's, for the DNS proxy beside a sidecar.
 	NameTableType = typeURLPrefix + "istio.networking.nds.v1.NameTable"
 )

@@ -45,7 +45,7 @@ func hasUnclaimedUnread(key model.Key, object model.Located) bool {
 	if slice, ok := object.Object.(*discoveryv1.EndpointSlice); ok {
 		return !service.ServesAService(slice)
 	}
-	return key.Group != kind.IstioGroup && !slices.Contains([]schema.GroupKind{kind.Gateway, kind.HTTPRoute, kind.ReferenceGrant}, key.GroupKind())
+	return key.Group != kind.IstioGroup && !slices.Contains([]schema.GroupKind{kind.Gateway, kind.HTTPRoute, kind.ReferenceGrant, kind.Ingress, kind.KnativeIngress}, key.GroupKind())
 }
 
 func reportKind(run *memo.Run, table *hosts.Table, key model.Key, object model.Object) {
@@ -81,8 +81,6 @@ func shapesTraffic(key model.Key) bool {
 		"security.istio.io", "extensions.istio.io", "telemetry.istio.io",
 		"networking.higress.io", "extensions.higress.io":
 		return true
-	case "networking.k8s.io", "extensions", "networking.internal.knative.dev":
-		return key.Kind == "Ingress"
 	}
 	return false
 }

@@ -1,0 +1,30 @@
+package filter
+
+import (
+	sessionv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/http/stateful_session/v3"
+	sessioncookiev3 "github.com/envoyproxy/go-control-plane/envoy/extensions/http/stateful_session/cookie/v3"
+	httptypev3 "github.com/envoyproxy/go-control-plane/envoy/type/http/v3"
+	"google.golang.org/protobuf/types/known/durationpb"
+	"k8s.io/utils/ptr"
+
+	"github.com/xdskit/xdskit/internal/wire"
+	"github.com/xdskit/xdskit/listener"
+	"github.com/xdskit/xdskit/route"
+)
+
+const sessionName = "envoy.filters.http.stateful_session"
+
+func sessionFilter() listener.HTTPFilter {
+	return listener.HTTPFilter{Name: sessionName, Config: &sessionv3.StatefulSession{}, Disabled: true}
+}
+
+// Session returns the settings of a route that keeps a client on its endpoint for as long
+// as that is there. The cookie holds the endpoint's address.
+func Session(cookie route.Cookie) (route.FilterConfig, error) {
+	built := &httptypev3.Cookie{Name: cookie.Name, Path: cookie.Path, Ttl: durationpb.New(ptr.Deref(cookie.TTL, 0))}
+	for _, attribute := range cookie.Attributes {
+		built.Attributes = append(built.Attributes, &httptypev3.CookieAttribute{Name: attribute.Name, Value: attribute.Value})
+	}
+	session := &sessionv3.StatefulSession{SessionState: wire.Extension("cookie", &sessioncookiev3.CookieBasedSessionState{Cookie: built})}
+	return route.NewFilterConfig(sessionName, &sessionv3.StatefulSessionPerRoute{Override: &sessionv3.StatefulSessionPerRoute_StatefulSession{StatefulSession: session}})
+}

@@ -1,0 +1,129 @@
+package ingress
+
+import (
+	"cmp"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/xdskit/xdskit/cluster"
+	"github.com/xdskit/xdskit/internal/check"
+	"github.com/xdskit/xdskit/internal/input"
+	"github.com/xdskit/xdskit/internal/kind"
+	"github.com/xdskit/xdskit/internal/report"
+	"github.com/xdskit/xdskit/internal/secret"
+	"github.com/xdskit/xdskit/internal/service"
+	"github.com/xdskit/xdskit/model"
+	"github.com/xdskit/xdskit/route"
+)
+
+func backendFamily() Family {
+	return Family{Title: "Backends", Annotations: []Annotation{
+		{Name: "backend-protocol", Of: Both, Grade: Partly, Guards: Paths, read: readProtocol,
+			Effect: "`HTTP`, `HTTPS`, `GRPC`, `GRPCS`, `HTTP2`, or `AUTO_HTTP` for the listener's scheme. `FCGI` closes the paths. Without it, a port's `appProtocol` may ask for HTTP/2"},
+		{Name: "service-upstream", Key: "service-upstream", read: func(s *settings, v *value) { s.backend.tuning.ByClusterIP = v.flag() },
+			Effect: "Sends to the Service's cluster IP, in place of its endpoints"},
+		{Name: "proxy-ssl-secret", Of: Both, Guards: Paths, read: func(s *settings, v *value) { s.backend.secret = v.reference(kind.Secret) },
+			Effect: "The Secret with the proxy's own `tls.crt` and `tls.key`, if it has them, and the `ca.crt` to check the backend against"},
+		{Name: "proxy-ssl-verify", Of: Both, Guards: Paths, read: func(s *settings, v *value) { s.backend.verify = v.onOff() },
+			Effect: "`on` checks the backend's certificate, without a Secret against the system's authorities. In Higress's dialect a Secret always does"},
+		{Name: "proxy-ssl-verify-depth", Guards: Paths, read: func(s *settings, v *value) { s.backend.tls.MaxDepth = v.number(0, 99) + 1 },
+			Effect: "How many intermediate certificates there may be; in the nginx dialect by default 1"},
+		{Name: "proxy-ssl-name", Of: Both, Guards: Paths, read: func(s *settings, v *value) { s.backend.name = v.checked(check.Hostname) },
+			Effect: "The name that the certificate must have"},
+		{Name: "proxy-ssl-server-name", Of: Both, Guards: Paths, read: func(s *settings, v *value) { s.backend.sendName = v.onOff() }, Effect: "`on` sends that name as SNI"},
+		{Name: "proxy-ssl-protocols", Grade: Partly, Guards: Paths, read: func(s *settings, v *value) { s.backend.tls.MinVersion, s.backend.tls.MaxVersion = v.versions() },
+			Effect: "The versions, from the lowest listed to the highest; by default 1.2 and 1.3"},
+		{Name: "proxy-ssl-ciphers", Grade: Partly, Guards: Paths, read: func(s *settings, v *value) { s.backend.tls.Ciphers = v.ciphers() },
+			Effect: "The ciphers, read as `ssl-ciphers` is"},
+	}}
+}
+
+type backend struct {
+	tuning   service.Tuning
+	protocol string
+	// tls is what the annotations say of it directly. The rest of it is made of the fields below.
+	tls              cluster.TLS
+	secret           model.Key
+	verify, sendName bool
+	name             string
+}
+
+func readProtocol(s *settings, v *value) {
+	s.backend.protocol = v.oneOf("HTTP", "HTTPS", "GRPC", "GRPCS", "HTTP2", "AUTO_HTTP", "FCGI")
+	if s.backend.protocol == "FCGI" {
+		v.fail(model.Unsupported, "Envoy does not speak FastCGI; put an HTTP server in front of the backend")
+	}
+}
+
+func (r *reading) finishBackend() {
+	s, b := r.settings, &r.settings.backend
+	if s.serverTLS.passthrough && b.protocol != "GRPCS" { // the backend speaks TLS to plain HTTP's requests too
+		b.protocol = "HTTPS"
+	}
+	switch b.protocol {
+	case "GRPC", "GRPCS", "HTTP2":
+		b.tuning.Protocol = new(cluster.HTTP2)
+	case "HTTP", "HTTPS", "AUTO_HTTP":
+		b.tuning.Protocol = new(cluster.HTTP1)
+	}
+	hasSecret := b.secret != model.Key{}
+	switch {
+	case slices.Contains([]string{"HTTPS", "GRPCS", "AUTO_HTTP"}, b.protocol), hasSecret && !r.isNginx() && cmp.Or(b.protocol, "HTTP") != "HTTP":
+		b.tuning.TLS = r.backendTLS(b)
+	case (hasSecret || b.verify) && s.closed == Nothing:
+		r.lose(s.at("proxy-ssl-secret", "proxy-ssl-verify"), model.InvalidValue, Nothing, "the backend is sent plain text; set backend-protocol to HTTPS or GRPCS")
+	}
+}
+
+func (r *reading) backendTLS(b *backend) *cluster.TLS {
+	tls, at := b.tls, r.settings.at("proxy-ssl-secret")
+	if b.sendName {
+		tls.ServerName = b.name
+	}
+	if *b.tuning.Protocol == cluster.HTTP2 {
+		tls.ALPN = []string{"h2"}
+	}
+	var refusal *report.Refusal
+	hasSecret := b.secret != model.Key{}
+	if written := input.Get[corev1.Secret](r.feed, r.run, b.secret).Value; hasSecret && (written == nil || secret.DataOf(written)[corev1.TLSCertKey] != "") {
+		tls.Certificate, refusal = r.secrets.KeyPair(r.run, b.secret)
+	}
+	switch {
+	case refusal != nil || !b.verify && (r.isNginx() || !hasSecret):
+		tls.MaxDepth = 0
+	case hasSecret:
+		tls.Authority, refusal = r.secrets.Authorities(r.run, b.secret)
+		if r.isNginx() {
+			tls.MaxDepth = cmp.Or(tls.MaxDepth, 2)
+		}
+	default:
+		tls.Authority = r.secrets.AuthorityFiles("", "")
+	}
+	if tls.Authority.Name != "" && b.name != "" {
+		tls.Names = []string{b.name}
+	}
+	r.refuse(at, Paths, refusal)
+	return &tls
+}
+
+// backendOf returns that of the rule's own path, or of a canary's. The fallback may be zero.
+func (r *rule) backendOf(p ownedPath, fallback cluster.Name) route.Backend {
+	tuning := r.settings.backend.tuning
+	tuning.Algorithm, tuning.Fallback = r.balancingOf(p.owner).algorithm, fallback
+	if r.settings.backend.protocol == "AUTO_HTTP" && !r.port.tls {
+		tuning.TLS = nil
+	}
+	name, _, refusal := r.services.Find(r.run, r.id.Value(), p.backend)
+	if refusal != nil {
+		effect := model.AnswersError
+		if name, tuning.Fallback = fallback, (cluster.Name{}); name != (cluster.Name{}) {
+			effect = model.Approximated
+		}
+		r.problems.Problems = append(r.problems.Problems, report.Place{Object: p.owner.Key, Field: p.backendAt()}.Problem(effect, refusal))
+	}
+	if name == (cluster.Name{}) {
+		return route.Backend{}
+	}
+	return route.Backend{Cluster: r.tuned(name, tuning), Filters: p.owner.settings.headers.controls}
+}

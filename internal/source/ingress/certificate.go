@@ -1,0 +1,178 @@
+package ingress
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	networkingv1 "k8s.io/api/networking/v1"
+
+	"github.com/xdskit/xdskit/cluster"
+	"github.com/xdskit/xdskit/internal/hosts"
+	"github.com/xdskit/xdskit/internal/kind"
+	"github.com/xdskit/xdskit/internal/report"
+	"github.com/xdskit/xdskit/model"
+)
+
+// A certificate is one entry of an Ingress's tls.
+type certificate struct {
+	hosts []string
+	// key is zero for an entry that asks for the default certificate.
+	key model.Key
+	// secret is zero unless it can be served.
+	secret cluster.Secret
+	index  int
+}
+
+func (r *reading) readCertificates(o *object, written []networkingv1.IngressTLS) {
+	if r.problems.TakeLost(report.At("spec"), model.AnswersError, "tls") { // plain HTTP must not replace it
+		r.close(Paths)
+	}
+	servesAnyHost := slices.Contains(o.hosts, hosts.Any)
+	for i, entry := range written {
+		at, c := report.At("spec.tls").Item(i), certificate{index: i}
+		if len(entry.Hosts) > 0 {
+			c.hosts = hosts.Hostnames(entry.Hosts, at.Child("hosts"), &r.problems)
+		}
+		if entry.SecretName != "" && !o.settings.canary.on {
+			c.key = o.Key.Sibling(kind.Secret, o.Key.Namespace, entry.SecretName)
+			if secret, refusal := r.secrets.KeyPair(r.run, c.key); !r.problems.Refused(at.Child("secretName"), model.Dropped, refusal) {
+				c.secret = secret
+			}
+		}
+		o.certificates = append(o.certificates, c)
+		if servesAnyHost && len(o.paths) > 0 {
+			r.serveAlso(o, c.hosts)
+		}
+	}
+}
+
+// serveAlso has the hosts that only a certificate names served by the rules for any host.
+func (r *reading) serveAlso(o *object, names []string) {
+	forAnyHost := slices.DeleteFunc(slices.Clone(o.paths), func(p path) bool { return p.host != hosts.Any })
+	for _, name := range names {
+		if slices.Contains(o.hosts, name) {
+			continue
+		}
+		o.claim(name)
+		for _, p := range forAnyHost {
+			p.host = name
+			o.paths = append(o.paths, p)
+		}
+	}
+}
+
+// certificateFor returns the entry that lists a host, or else one whose certificate covers it, or
+// else one that lists none. It returns nil if there is none of these.
+func (t *settlement) certificateFor(o *object, host string) *certificate {
+	for _, fits := range [...]func(certificate) bool{
+		func(c certificate) bool { return slices.Contains(c.hosts, host) },
+		func(c certificate) bool {
+			return host != hosts.Any && slices.Contains(c.hosts, hosts.Wider(host)) && !strings.HasPrefix(host, "*")
+		},
+		func(c certificate) bool { return c.secret.Name != "" && t.secrets.Covers(t.run, c.key, host) },
+		func(c certificate) bool { return c.hosts == nil },
+	} {
+		if at := slices.IndexFunc(o.certificates, fits); at >= 0 {
+			return &o.certificates[at]
+		}
+	}
+	return nil
+}
+
+// findCertificate returns the oldest usable one for a name of the host, and whether any Ingress asks for TLS there.
+func (t *settlement) findCertificate(name string) (secret cluster.Secret, asked bool) {
+	var winner *object
+	for _, o := range t.members {
+		if len(o.certificates) == 0 {
+			continue
+		}
+		c := t.certificateFor(o, name)
+		asked = asked || c != nil
+		switch {
+		case c == nil || c.secret.Name == "" || c.secret == secret:
+		case winner == nil:
+			winner, secret = o, c.secret
+		case name == t.name && (winner.Key.Name != o.Key.Name || winner.Key.Namespace != o.Key.Namespace):
+			t.tell(o, report.At("spec.tls").Item(c.index), model.Conflict, model.Ignored, "%s gives %s a certificate too, and wins; remove one", winner.Key, name)
+		}
+	}
+	return secret, asked
+}
+
+// settleTLS emits a listener for each name of the host that needs a filter chain of its own.
+func (t *settlement) settleTLS() {
+	t.settleServerTLS()
+	own, asked := t.findCertificate(t.name)
+	if t.name == hosts.Any {
+		if t.certificate = cmp.Or(t.config.defaultCertificate, own); t.certificate.Name != "" && !t.config.rejectsHandshake {
+			t.listen(t.name, t.certificate)
+		}
+		return
+	}
+	above := plainHost
+	if wildcard := hosts.Wider(t.name); wildcard != hosts.Any && !strings.HasPrefix(t.name, "*") {
+		above = cmp.Or(t.hosts.Get(t.run, hostKey{t.id, wildcard}), plainHost)
+	}
+	t.secure = asked || above.secure || t.hasOwnTable()
+	// The wildcard's chain would do, unless that leads to its own routes alone.
+	if !asked && t.serverTLS == nil && !t.hasOwnTable() && !above.hasOwnTable() {
+		return
+	}
+	t.certificate = cmp.Or(own, above.certificate, t.config.defaultCertificate)
+	if t.certificate.Name == "" && t.passthrough == nil {
+		t.reportNoCertificate()
+	}
+	t.listen(t.name, t.certificate)
+	for _, name := range t.host.aliases {
+		forAlias, _ := t.findCertificate(name)
+		t.listen(name, cmp.Or(forAlias, t.certificate))
+	}
+	t.listenForTwin()
+}
+
+// reportNoCertificate is for the entries that name no Secret. Any other has been reported.
+func (t *settlement) reportNoCertificate() {
+	for _, o := range t.members {
+		c := t.certificateFor(o, t.name)
+		if c != nil && c.key == (model.Key{}) || c == nil && o.settings.clients.isOn() {
+			t.tell(o, report.At("spec.tls"), model.SecretNotFound, model.Dropped,
+				"%s has no certificate, so HTTPS to it fails; name a Secret, or set the option ingress.defaultCertificate", t.name)
+		}
+	}
+}
+
+func (t *settlement) listen(name string, certificate cluster.Secret) {
+	l := hosts.Listener{Source: t.ownerKey(), TLS: t.serverTLS, Shares: name != hosts.Any && !t.hasOwnTable(), Streams: t.passthrough != nil}
+	switch {
+	case l.Streams:
+		l.TLS = nil
+	case certificate.Name == "":
+		l.Closed = true
+	default:
+		l.Secrets = []cluster.Secret{certificate}
+		l.Clients, l.Headers = t.clients.build()
+	}
+	t.addListeners(name, l)
+}
+
+func (t *settlement) listenForTwin() {
+	if t.twin == "" {
+		return
+	}
+	if certificate, _ := t.findCertificate(t.twin); certificate.Name != "" {
+		t.addListeners(t.twin, hosts.Listener{Source: t.ownerKey(), TLS: t.serverTLS, Shares: true, Secrets: []cluster.Secret{certificate}})
+	}
+}
+
+func (t *settlement) addListeners(name string, l hosts.Listener) {
+	for i := range t.config.ports {
+		if port := &t.config.ports[i]; port.tls {
+			l.Site = port.siteOf(name)
+			t.table.AddListener(t.run, l)
+			if l.Streams {
+				t.attachPassthrough(l.Site)
+			}
+		}
+	}
+}

@@ -1,0 +1,89 @@
+package ingress
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/xdskit/xdskit/internal/hosts"
+	"github.com/xdskit/xdskit/internal/memo"
+	"github.com/xdskit/xdskit/route"
+)
+
+// A hostLowering gives the rules that belong to a host, and to none of its paths.
+type hostLowering struct {
+	source *Source
+	key    hostKey
+}
+
+func (t *settlement) needsOwnRules() bool {
+	if len(t.members) == 0 && t.name != hosts.Any { // it has only canaries
+		return false
+	}
+	hasPath := slices.ContainsFunc(t.members, func(o *object) bool {
+		return slices.ContainsFunc(o.paths, func(p path) bool { return p.host == t.name })
+	})
+	return t.closed || t.guarded || t.twin != "" || t.appRoot.path != "" || t.hasOwnTable() ||
+		t.options.Ingress.DefaultBackend != "" || t.isNginx() && t.name != hosts.Any && (!hasPath || strings.HasPrefix(t.name, "*"))
+}
+
+// Lower implements [hosts.Lowering].
+func (hl hostLowering) Lower(run *memo.Run, use hosts.Use) hosts.Route {
+	h := hl.source.hosts.Get(run, hl.key)
+	if h == nil { // it has just gone
+		return hosts.Route{}
+	}
+	l := lowering{work: hl.source.begin(run, hl.key.proxy, use.Route)}
+	l.settings = l.config.defaults
+	name := hosts.RuleName(use.Route, 0, 0) + "/host"
+	for place := range l.placesOf(hl.key.name, h) {
+		add := func(rank uint64, spec route.Spec) {
+			spec.Name = name + "/" + spec.Name
+			l.add(place, rank, spec)
+		}
+		if h.closed {
+			add(hosts.GuardRank, answer("closed", route.Match{}, http.StatusServiceUnavailable))
+			continue
+		}
+		l.guardClients(h, place.port, add)
+		if h.guarded && l.isNginx() {
+			add(hosts.GuardRank, answer("dot-segments", route.Match{Path: route.Path{Type: route.Regex, Value: hiddenDotSegment}}, http.StatusBadRequest))
+		}
+		if h.appRoot.path != "" {
+			add(hosts.HostRank, l.redirectToAppRoot(h.appRoot))
+		}
+		if l.isNginx() || hl.key.name == hosts.Any {
+			add(hosts.NoMatchRank, l.noMatch())
+		}
+	}
+	l.placeMisdirected(name, hl.key.name, h)
+	l.placeTwin(name, hl.key.name, h)
+	return l.route()
+}
+
+// hiddenDotSegment finds a "." or ".." beside an escaped slash. Envoy does not resolve it, and
+// a backend that does would serve another path than the one whose guard was asked.
+const hiddenDotSegment = `.*(?:%2[fF]\.\.?(?:/|%2[fF]|$)|/\.\.?%2[fF]).*`
+
+func answer(name string, match route.Match, status int) route.Spec {
+	return route.Spec{Name: name, Match: match, Response: &route.Response{Status: status}}
+}
+
+func (l *lowering) noMatch() route.Spec {
+	if l.options.Ingress.DefaultBackend == "" {
+		return answer("no-match", route.Match{}, http.StatusNotFound)
+	}
+	return route.Spec{Name: "no-match", Backends: []route.Backend{{Cluster: l.config.defaultBackend}}}
+}
+
+// placeMisdirected sends those away who ask for a host with a table of its own on a connection to another.
+func (l *lowering) placeMisdirected(name, hostname string, h *host) {
+	if !h.hasOwnTable() {
+		return
+	}
+	for place := range l.placesOf(hostname, &host{aliases: h.aliases}) {
+		if place.port.tls {
+			l.add(place, hosts.GuardRank+1, answer(name+"/misdirected", route.Match{}, http.StatusMisdirectedRequest))
+		}
+	}
+}

@@ -1,0 +1,213 @@
+package ingress
+
+import (
+	"iter"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/xdskit/xdskit/internal/check"
+	"github.com/xdskit/xdskit/internal/filter"
+	"github.com/xdskit/xdskit/internal/hosts"
+	"github.com/xdskit/xdskit/internal/memo"
+	"github.com/xdskit/xdskit/internal/report"
+	"github.com/xdskit/xdskit/model"
+	"github.com/xdskit/xdskit/route"
+)
+
+// An objectLowering gives the rules of one Ingress.
+type objectLowering struct {
+	source *Source
+	proxy  proxyID
+	object *object
+}
+
+// A lowering gathers the rules of an Ingress, or of a host.
+type lowering struct {
+	work
+	object   *object
+	settings *settings
+	placed   []hosts.Placed
+}
+
+// A place is one name of a host on one listener.
+type place struct {
+	port     *port
+	site     hosts.SiteID
+	hostname string
+	// oneLabel says that the name is a wildcard that stands for one label.
+	oneLabel bool
+}
+
+// A rule is one path in one place, while its route is put together.
+type rule struct {
+	*lowering
+	place
+	path *path
+	host *host
+	spec route.Spec
+	// failed says that something that guards it could not be carried out.
+	failed bool
+}
+
+// Lower implements [hosts.Lowering].
+func (ol objectLowering) Lower(run *memo.Run, _ hosts.Use) hosts.Route {
+	o := ol.object
+	l := lowering{work: ol.source.begin(run, ol.proxy, o.Key), object: o, settings: o.settings, placed: make([]hosts.Placed, 0, len(o.paths))}
+	for i := range o.paths {
+		p := &o.paths[i]
+		if h := l.hosts.Get(run, hostKey{ol.proxy, p.host}); h != nil && !h.closed && !h.losers[pathID{o.Key, p.index}] {
+			l.lowerPath(p, h)
+		}
+	}
+	lowered := l.route()
+	lowered.Created = o.Created
+	return lowered
+}
+
+func (l *lowering) route() hosts.Route {
+	return hosts.Route{Placed: l.placed, Problems: l.problems.Problems}
+}
+
+// placesOf yields all in which a host serves HTTP.
+func (l *lowering) placesOf(name string, h *host) iter.Seq[place] {
+	return func(yield func(place) bool) {
+		for i := range 1 + len(h.aliases) {
+			at := place{hostname: name, oneLabel: strings.HasPrefix(name, "*.")}
+			if i > 0 {
+				at = place{hostname: h.aliases[i-1]}
+			}
+			for j := range l.config.ports {
+				at.port = &l.config.ports[j]
+				if at.site = l.siteOf(at.port, at.hostname, h); at.site != (hosts.SiteID{}) && !yield(at) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// siteOf returns zero where a host serves no HTTP. As in nginx, the server name picks only the
+// certificate, so all hosts but those that check their clients share a TLS port's routes.
+func (l *lowering) siteOf(p *port, hostname string, h *host) hosts.SiteID {
+	switch {
+	case !p.tls:
+		return p.shared
+	case h.passthrough != nil:
+		return hosts.SiteID{}
+	case h.hasOwnTable():
+		return p.siteOf(hostname)
+	case l.table.ServesTLS(l.run, hosts.Port{Proxy: l.id.Value(), Number: p.number}):
+		return p.shared
+	}
+	return hosts.SiteID{}
+}
+
+func (l *lowering) add(at place, rank uint64, spec route.Spec) {
+	if at.oneLabel {
+		spec.Match.Headers = append(slices.Clip(spec.Match.Headers), hosts.OneLabel(at.hostname))
+	}
+	l.placed = append(l.placed, hosts.Placed{Spec: spec, Site: at.site, Hostname: at.hostname, Rank: rank})
+}
+
+func (l *lowering) lowerPath(p *path, h *host) {
+	match, rank, unusable := l.matchOf(p, h)
+	if err := (route.Match{Path: match.Path}).Validate(); err != nil {
+		l.problems.Invalid(p.at().Child("path"), model.Dropped, check.Unnamed(err))
+		return
+	}
+	if unusable != nil {
+		l.problems.Addf(p.at().Child("path"), model.InvalidValue, model.AnswersError, "%v; until it is RE2, all below %s is closed", unusable, match.Path.Value)
+	}
+	closed := unusable != nil || p.closed || l.settings.closed != Nothing || h.shut[l.object.Key]
+	if l.isNginx() && (closed || l.settings.isGuarded()) {
+		match.Path = withEscapedSlashes(match.Path)
+	}
+	name := hosts.RuleName(l.object.Key, p.index, 0)
+	for at := range l.placesOf(p.host, h) {
+		r := rule{lowering: l, place: at, path: p, host: h, spec: route.Spec{Name: name, Match: match}, failed: closed}
+		r.lower(rank)
+	}
+}
+
+// lower adds a rule's routes, in the order in which nginx would decide.
+func (r *rule) lower(rank uint64) {
+	match, name := r.spec.Match, r.spec.Name
+	if !r.failed && !r.redirectToURL() && !r.redirectToHTTPS(rank) && !r.refusePlainHTTP() && !r.redirectByRewrite() {
+		r.forward()
+	}
+	if r.settings != r.config.defaults && !r.failed { // only what parts, each valid, do not allow together
+		r.failed = r.problems.Invalid(r.path.at(), model.AnswersError, check.Unnamed(r.spec.Validate()))
+	}
+	switch {
+	case r.failed:
+		r.add(r.place, rank, answer(name, match, http.StatusServiceUnavailable))
+	case len(r.spec.Backends) > 0:
+		r.addWithCanaries(rank)
+	default:
+		r.add(r.place, rank, r.spec)
+	}
+}
+
+func (r *rule) forward() {
+	r.applyTimeouts()
+	r.applyRewrite()
+	r.applyHeaders()
+	r.applyBody()
+	r.applyCORS()
+	r.applyLimits()
+	r.applyAddresses()
+	r.applyBasicAuth()
+	r.applyExternalAuth()
+	r.applyClientHeaders()
+	r.applyErrorPages()
+	r.applyMirror()
+	r.applyTelemetry()
+	r.applyAffinity(&r.spec, &r.settings.balancing)
+	r.spec.Backends = []route.Backend{r.backendOf(ownedPath{r.object, r.path}, r.fallback())}
+}
+
+// fail closes the rule over one of its annotations.
+func (r *rule) fail(name string, refusal *report.Refusal) {
+	r.failed = r.problems.Refused(r.settings.at(name), model.AnswersError, refusal) || r.failed
+}
+
+// skip reports an annotation that does nothing for the rule.
+func (r *rule) skip(name string, refusal *report.Refusal) {
+	r.problems.Refused(r.settings.at(name), model.Ignored, refusal)
+}
+
+func invalid(err error) *report.Refusal {
+	if err == nil {
+		return nil
+	}
+	return report.Refuse(model.InvalidValue, "%v", err)
+}
+
+// use gives the rule a filter's settings, unless they are zero.
+func (r *rule) use(config route.FilterConfig) {
+	if config != (route.FilterConfig{}) {
+		r.spec.Filters.Configs = append(r.spec.Filters.Configs, config)
+	}
+}
+
+// override gives the rule a filter's settings, or none, in place of those of its route table.
+func (r *rule) override(table, own route.FilterConfig) {
+	switch own {
+	case table:
+	case route.FilterConfig{}:
+		r.use(filter.Off(table.Filter()))
+	default:
+		r.use(own)
+	}
+}
+
+func (r *rule) edit(request, response *route.HeaderEdits) {
+	if request != nil || response != nil {
+		r.spec.Filters = r.spec.Filters.Then(route.Filters{RequestHeaders: request, ResponseHeaders: response})
+	}
+}
+
+func (p *path) startsWithAny(starts []string) bool {
+	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(p.text, start) })
+}

@@ -1,0 +1,251 @@
+package ingress
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/xdskit/xdskit/internal/check"
+	"github.com/xdskit/xdskit/internal/hosts"
+	"github.com/xdskit/xdskit/model"
+	"github.com/xdskit/xdskit/route"
+)
+
+func pathFamily() Family {
+	condition := func(valueType route.ValueType, pseudo string, inQuery bool) func(*settings, *value) {
+		return func(s *settings, v *value) {
+			s.matching.add(v, route.ValueMatch{Name: pseudo + v.subject, Type: valueType, Value: v.text}, inQuery)
+		}
+	}
+	return Family{Title: "Matching", Annotations: []Annotation{
+		{Name: "use-regex", Of: Both, Grade: Partly, Guards: Paths, read: func(s *settings, v *value) { s.matching.regex = v.flag() },
+			Effect: "Paths are regular expressions, anchored at the start. In the nginx dialect that goes for every path of the host, and case is ignored. They are RE2: one with lookaround or backreferences closes all below its literal start"},
+		{Name: "full-path-regex", Of: Higress, read: func(s *settings, v *value) { s.matching.wholeRegex = v.flag() },
+			Effect: "Paths are regular expressions for the whole path"},
+		{Name: "ignore-path-case", Of: HigressEitherPrefix, read: func(s *settings, v *value) { s.matching.ignoreCase = v.flag() },
+			Effect: "Paths match in any case"},
+		{Name: "match-method", Of: Higress, Guards: Paths, read: readMethods, Effect: "Only requests with one of these methods match"},
+		{Name: "exact-match-header-", Of: Higress, Guards: Paths, read: condition(route.Equals, "", false), Effect: "The header must have this value"},
+		{Name: "prefix-match-header-", Of: Higress, Guards: Paths, read: condition(route.StartsWith, "", false), Effect: "The header must start so"},
+		{Name: "regex-match-header-", Of: Higress, Guards: Paths, read: condition(route.Matches, "", false), Effect: "All of the header must match"},
+		{Name: "exact-match-pseudo-header-", Of: Higress, Guards: Paths, read: condition(route.Equals, ":", false), Effect: "`authority`, `method`, `path` or `scheme` must have this value"},
+		{Name: "prefix-match-pseudo-header-", Of: Higress, Guards: Paths, read: condition(route.StartsWith, ":", false), Effect: "It must start so"},
+		{Name: "regex-match-pseudo-header-", Of: Higress, Guards: Paths, read: condition(route.Matches, ":", false), Effect: "All of it must match"},
+		{Name: "exact-match-query-", Of: Higress, Guards: Paths, read: condition(route.Equals, "", true), Effect: "The query parameter must have this value"},
+		{Name: "prefix-match-query-", Of: Higress, Guards: Paths, read: condition(route.StartsWith, "", true), Effect: "The query parameter must start so"},
+		{Name: "regex-match-query-", Of: Higress, Guards: Paths, read: condition(route.Matches, "", true), Effect: "All of the query parameter must match"},
+	}}
+}
+
+type matching struct {
+	regex, wholeRegex, ignoreCase bool
+	methods                       []string
+	headers, query                []route.ValueMatch
+	// conditions is all of the last three as one text.
+	conditions string
+}
+
+func (m *matching) add(v *value, condition route.ValueMatch, inQuery bool) {
+	if inQuery {
+		m.query = append(slices.Clip(m.query), condition)
+	} else {
+		m.headers = append(slices.Clip(m.headers), condition)
+	}
+	v.check(route.Match{Headers: m.headers, QueryParams: m.query}.Validate())
+}
+
+func readMethods(s *settings, v *value) {
+	known := []string{"CONNECT", "DELETE", "GET", "HEAD", "OPTIONS", "PATCH", "POST", "PUT", "TRACE"}
+	written := strings.Fields(strings.ToUpper(v.text))
+	s.matching.methods = slices.DeleteFunc(slices.Clone(known), func(method string) bool { return !slices.Contains(written, method) })
+	v.require(len(s.matching.methods) > 0, "must list some of %s, with spaces between them", strings.Join(known, " "))
+	if v.refusal == nil && slices.ContainsFunc(written, func(method string) bool { return !slices.Contains(known, method) }) {
+		v.differs("only %s are methods, and the rest is left out; correct it", strings.Join(s.matching.methods, " and "))
+	}
+}
+
+func (r *reading) finishMatching() {
+	if m := &r.settings.matching; len(m.methods)+len(m.headers)+len(m.query) > 0 {
+		m.conditions = fmt.Sprintf("%q %#v %#v", m.methods, m.headers, m.query)
+	}
+}
+
+type pathKind uint8
+
+const (
+	// prefixPath goes by whole segments, and textPath by characters.
+	prefixPath pathKind = iota
+	textPath
+	exactPath
+	// regexPath is Higress's. In ingress-nginx it is the host that makes its paths expressions.
+	regexPath
+	defaultPath
+)
+
+// A pathKey is equal for the paths of one host that claim the same requests.
+type pathKey struct {
+	kind       pathKind
+	text       string
+	conditions string
+}
+
+// normal ignores a prefix's trailing slash, as matching does.
+func (k pathKey) normal() pathKey {
+	if k.kind == prefixPath || k.kind == textPath && k.text == "/" {
+		k.kind, k.text = prefixPath, strings.TrimSuffix(k.text, "/")
+	}
+	return k
+}
+
+// readPath reports false for one whose requests are not known.
+func (r *reading) readPath(p *path, written *networkingv1.HTTPIngressPath) bool {
+	if written.Path == "" && len(r.problems.Unread) > 0 && r.problems.TakeLost(p.at(), model.Dropped, "path") {
+		return false
+	}
+	p.text, p.conditions = cmp.Or(written.Path, "/"), r.settings.matching.conditions
+	switch ptr.Deref(written.PathType, networkingv1.PathTypeImplementationSpecific) {
+	case networkingv1.PathTypeExact:
+		p.kind = exactPath
+	case networkingv1.PathTypePrefix:
+		p.kind = prefixPath
+	case networkingv1.PathTypeImplementationSpecific:
+		p.kind = textPath
+	default:
+		r.problems.Addf(p.at().Child("pathType"), model.InvalidValue, model.AnswersError, "must be Exact, Prefix or ImplementationSpecific")
+		p.kind, p.closed = textPath, true
+	}
+	isPlain := func(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) || strings.ContainsRune("/._-", c) }
+	if r.config.strictPaths && p.kind != textPath && strings.TrimFunc(p.text, isPlain) != "" {
+		r.problems.Addf(p.at().Child("path"), model.InvalidValue, model.AnswersError, "with strict-validate-path-type it may hold only letters, digits and /._-; use the type ImplementationSpecific")
+		p.closed = true
+	}
+	if !r.isNginx() {
+		r.settings.readAsHigress(p, written.PathType != nil)
+	}
+	return true
+}
+
+func (s *settings) readAsHigress(p *path, hasType bool) {
+	target := s.rewrite.target
+	switch {
+	case s.matching.regex || s.matching.wholeRegex || target != "" && (!isLiteral(p.text) || strings.ContainsAny(target, `$\`)):
+		p.kind = regexPath
+	case !hasType:
+		p.kind, p.text = prefixPath, cmp.Or(strings.TrimSuffix(strings.TrimSuffix(p.text, ".*"), "/*"), "/")
+	case p.kind == textPath:
+		p.kind = prefixPath
+	}
+}
+
+func isLiteral(pattern string) bool { return !strings.ContainsAny(pattern, `\.+*?()|[]{}^$`) }
+
+// makesRegexHost reports whether a path has ingress-nginx read all of its host's as expressions.
+func (s *settings) makesRegexHost(p *path) bool {
+	return p.kind != defaultPath && (s.matching.regex || s.rewrite.target != "" && s.rewrite.target != p.text)
+}
+
+// patternOf returns the expression for the whole of each path that a regular expression's rule takes.
+func (l *lowering) patternOf(p *path) string {
+	pattern, m := "(?:"+p.text+")", &l.settings.matching
+	if l.isNginx() || m.ignoreCase {
+		pattern = "(?i)" + pattern
+	}
+	if m.wholeRegex {
+		return pattern
+	}
+	return pattern + ".*"
+}
+
+// matchOf returns a path's match and rank. An expression that Envoy cannot take gives the
+// match of its literal start, and an error.
+func (l *lowering) matchOf(p *path, h *host) (match route.Match, rank uint64, err error) {
+	m := &l.settings.matching
+	match = route.Match{Headers: m.headers, QueryParams: m.query}
+	if len(m.methods) > 0 {
+		match.Headers = append(slices.Clip(m.headers), route.ValueMatch{Name: ":method", Type: route.Matches, Value: strings.Join(m.methods, "|")})
+	}
+	match.Path = route.Path{Type: [...]route.PathType{textPath: route.TextPrefix, exactPath: route.Exact, defaultPath: route.Prefix}[p.kind], Value: p.text, IgnoreCase: m.ignoreCase}
+	switch {
+	case p.kind == defaultPath:
+		return route.Match{}, hosts.DefaultBackendRank, nil
+	case p.kind == regexPath || h.regex:
+		match.Path, err = l.regexPathOf(p)
+	}
+	return match, l.rankOf(p, h), err
+}
+
+func (l *lowering) regexPathOf(p *path) (route.Path, error) {
+	ignoreCase := l.isNginx() || l.settings.matching.ignoreCase
+	if l.isNginx() && isLiteral(p.text) { // the same, and cheaper
+		return route.Path{Type: route.TextPrefix, Value: p.text, IgnoreCase: true}, nil
+	}
+	_, err := check.Regex(p.text) // alone too, or "a)(b" would pass
+	if _, wholeErr := check.Regex(l.patternOf(p)); err == nil && wholeErr == nil {
+		return route.Path{Type: route.Regex, Value: l.patternOf(p)}, nil
+	} else if err == nil {
+		err = wholeErr
+	}
+	return route.Path{Type: route.TextPrefix, Value: literalStart(p.text), IgnoreCase: ignoreCase}, err
+}
+
+// literalStart returns what every path that an expression matches starts with.
+func literalStart(pattern string) string {
+	pattern = strings.TrimPrefix(pattern, "^")
+	end := strings.IndexFunc(pattern+"$", func(c rune) bool { return c <= ' ' || c > '~' || c == '#' || !isLiteral(string(c)) })
+	if end > 0 && strings.ContainsAny(pattern[end:min(end+1, len(pattern))], "*?{") { // that makes the last character optional
+		end--
+	}
+	if !strings.HasPrefix(pattern[:end], "/") {
+		return "/"
+	}
+	return pattern[:end]
+}
+
+func (l *lowering) rankOf(p *path, h *host) uint64 {
+	m, key := &l.settings.matching, p.normal()
+	conditions := []int{len(m.methods), len(m.headers), len(m.query)}
+	switch {
+	case h.regex: // the longest text first, whatever its type
+		return hosts.PathRank(hosts.PrefixRank, len(p.text), map[pathKind]int{exactPath: 2, prefixPath: 1}[p.kind])
+	case key.kind == exactPath:
+		return hosts.PathRank(hosts.ExactRank, len(key.text), conditions...)
+	case key.kind == regexPath:
+		return hosts.PathRank(hosts.RegexRank, len(key.text), conditions...)
+	case key.text == "":
+		return hosts.PathRank(hosts.RootRank, 0, conditions...)
+	case key.kind == textPath:
+		return hosts.PathRank(hosts.PrefixRank, len(key.text))
+	case l.isNginx(): // it has "/a/" for the prefix "/a", which is longer than the text "/a"
+		return hosts.PathRank(hosts.PrefixRank, len(key.text), 1)
+	}
+	return hosts.PathRank(hosts.PrefixRank, len(key.text), conditions...)
+}
+
+// The backend may read "%2F" as a slash, as nginx did when it matched. Envoy does not.
+const anySlash = `(?:/|%2[fF])+`
+
+// withEscapedSlashes widens a guarded path to the spellings of it that would else go to a wider one.
+func withEscapedSlashes(p route.Path) route.Path {
+	stem := p.Value
+	if p.Type == route.Prefix {
+		stem = strings.TrimSuffix(stem, "/")
+	}
+	if p.Type == route.Regex || strings.Trim(stem, "/") == "" || strings.ContainsAny(stem, "%\"<>^`{|}") {
+		return p
+	}
+	pattern := strings.ReplaceAll(regexp.QuoteMeta(stem), "/", anySlash)
+	pattern += map[route.PathType]string{route.Prefix: "(?:" + anySlash + ".*)?", route.TextPrefix: ".*"}[p.Type]
+	if p.IgnoreCase {
+		pattern = "(?i)" + pattern
+	}
+	if _, err := check.Regex(pattern); err != nil { // too long
+		return p
+	}
+	return route.Path{Type: route.Regex, Value: pattern}
+}
