@@ -80,7 +80,7 @@ func fits(identity, template string, proxy model.Proxy) bool {
 	// A separator inside a part would let one identity pass for another's.
 	isPlain := (proxy.Namespace == "" || check.Label(proxy.Namespace) == nil) && (proxy.Name == "" || check.Hostname(proxy.Name) == nil) &&
 		(proxy.Cluster == "" || check.Label(proxy.Cluster) == nil || !strings.Contains(template, "{cluster}"))
-	if !isPlain || proxy.InMesh() && !isForKind {
+	if !isPlain || !isForKind && proxy.Kind != model.Gateway && proxy.Kind != model.IstioGateway {
 		return false
 	}
 	if parent, _ := path.Split(identity); strings.HasSuffix(template, "/*") {

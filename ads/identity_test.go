@@ -33,3 +33,13 @@ func TestIdentityTemplates(t *testing.T) {
 		}
 	}
 }
+
+func TestIngressProxyNeedsATemplateOfItsOwn(t *testing.T) {
+	leaf := &x509.Certificate{DNSNames: []string{"nginx.proxies.test"}}
+	ctx := peer.NewContext(t.Context(), &peer.Peer{AuthInfo: credentials.TLSInfo{State: tls.ConnectionState{VerifiedChains: [][]*x509.Certificate{{leaf}}}}})
+	for template, want := range map[string]bool{"{name}.proxies.test": false, "ingress={name}.proxies.test": true} {
+		if err := ads.RequireIdentity(template)(ctx, model.Proxy{Kind: model.Ingress, Name: "nginx"}); (err == nil) != want {
+			t.Errorf("%s: got %v", template, err)
+		}
+	}
+}

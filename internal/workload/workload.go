@@ -1,6 +1,6 @@
 // Package workload makes large, regular inputs for benchmarks and for tests that
 // count rebuilds. Every app is a Service with three endpoints on loopback and an
-// HTTPRoute with two rules, and apps come a hundred to a namespace.
+// HTTPRoute or Ingress with two rules, and apps come a hundred to a namespace.
 package workload
 
 import (
@@ -9,6 +9,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
@@ -26,25 +27,43 @@ const (
 	Hosts Shape = "hosts"
 	// OneHost gives each app its own path on one host.
 	OneHost Shape = "onehost"
+	// Ingresses gives each app an Ingress, with its own host name.
+	Ingresses Shape = "ingress"
 )
 
-// Proxy returns the one that serves every app.
+// Proxy returns the one that serves every app of the shape.
+func (s Shape) Proxy() model.Proxy {
+	if s == Ingresses {
+		return model.Proxy{Kind: model.Ingress, Name: "xdskit"}
+	}
+	return Proxy()
+}
+
+// Proxy returns the one that serves every HTTPRoute.
 func Proxy() model.Proxy {
 	return model.Proxy{Kind: model.Gateway, Namespace: "gateways", Name: "edge"}
 }
 
-// Objects returns a Gateway with its class, and the given number of apps.
+// Objects returns a Gateway with its class, or an IngressClass, and the given number of apps.
 func Objects(shape Shape, apps int) []model.Object {
 	objects := []model.Object{
 		&corev1.Namespace{ObjectMeta: meta("", "gateways")},
 		&gatewayv1.GatewayClass{ObjectMeta: meta("", "xdskit"), Spec: gatewayv1.GatewayClassSpec{ControllerName: model.DefaultControllerName}},
 		Gateway(),
 	}
+	if shape == Ingresses {
+		objects = []model.Object{&networkingv1.IngressClass{ObjectMeta: meta("", "xdskit"), Spec: networkingv1.IngressClassSpec{Controller: model.DefaultControllerName}}}
+	}
 	for n := range apps {
 		if n%appsPerNamespace == 0 {
 			objects = append(objects, &corev1.Namespace{ObjectMeta: meta("", namespace(n))})
 		}
-		objects = append(objects, Service(n), EndpointSlice(n), Route(shape, n))
+		objects = append(objects, Service(n), EndpointSlice(n))
+		if shape == Ingresses {
+			objects = append(objects, Ingress(n))
+		} else {
+			objects = append(objects, Route(shape, n))
+		}
 	}
 	return objects
 }
@@ -102,6 +121,18 @@ func Route(shape Shape, n int) *gatewayv1.HTTPRoute {
 	route.Spec.Hostnames = []gatewayv1.Hostname{gatewayv1.Hostname(host)}
 	route.Spec.Rules = []gatewayv1.HTTPRouteRule{api, rule(root, n)}
 	return route
+}
+
+// Ingress returns that of app n.
+func Ingress(n int) *networkingv1.Ingress {
+	rule := networkingv1.IngressRule{Host: name(n) + ".example.com"}
+	rule.HTTP = &networkingv1.HTTPIngressRuleValue{}
+	for _, prefix := range []string{"/api", "/"} {
+		backend := networkingv1.IngressBackend{Service: &networkingv1.IngressServiceBackend{Name: name(n), Port: networkingv1.ServiceBackendPort{Number: 80}}}
+		rule.HTTP.Paths = append(rule.HTTP.Paths, networkingv1.HTTPIngressPath{Path: prefix, PathType: new(networkingv1.PathTypePrefix), Backend: backend})
+	}
+	spec := networkingv1.IngressSpec{IngressClassName: new("xdskit"), Rules: []networkingv1.IngressRule{rule}}
+	return &networkingv1.Ingress{ObjectMeta: meta(namespace(n), name(n)), Spec: spec}
 }
 
 func rule(prefix string, n int) gatewayv1.HTTPRouteRule {
