@@ -9,7 +9,10 @@ import (
 	"testing"
 
 	clusterv3 "github.com/envoyproxy/go-control-plane/envoy/config/cluster/v3"
+	corev3 "github.com/envoyproxy/go-control-plane/envoy/config/core/v3"
 	routev3 "github.com/envoyproxy/go-control-plane/envoy/config/route/v3"
+	tracev3 "github.com/envoyproxy/go-control-plane/envoy/config/trace/v3"
+	luav3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/http/lua/v3"
 	hcmv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/network/http_connection_manager/v3"
 	tcpv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/network/tcp_proxy/v3"
 	tlsv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/transport_sockets/tls/v3"
@@ -68,7 +71,7 @@ func mustHaveDistinctDomains(t testing.TB, proxy model.Proxy, result *translate.
 
 // references returns, by type, the names that other resources refer to and a result must have.
 func references(result *translate.Result) map[string]map[string]bool {
-	named := map[string]map[string]bool{translate.RouteType: {}, translate.SecretType: {}, translate.ClusterType: {}, translate.EndpointType: {}}
+	named := map[string]map[string]bool{translate.RouteType: {}, translate.SecretType: {}, translate.ClusterType: {}, translate.EndpointType: {}, translate.ExtensionType: {}}
 	for _, typeURL := range []string{translate.ListenerType, translate.RouteType, translate.ClusterType} {
 		for _, r := range result.Resources(typeURL) {
 			forEachMessage(r, func(message proto.Message) {
@@ -103,6 +106,16 @@ func referenceIn(message proto.Message) (typeURL, name string) {
 	switch m := message.(type) {
 	case *hcmv3.Rds:
 		return translate.RouteType, m.RouteConfigName
+	case *hcmv3.HttpFilter:
+		if m.GetConfigDiscovery() != nil {
+			return translate.ExtensionType, m.Name
+		}
+	case *luav3.LuaPerRoute: // the script that asks an auth service
+		return translate.ClusterType, m.FilterContext.GetFields()["cluster"].GetStringValue()
+	case *corev3.GrpcService_EnvoyGrpc:
+		return translate.ClusterType, m.ClusterName
+	case *tracev3.ZipkinConfig:
+		return translate.ClusterType, m.CollectorCluster
 	case *tlsv3.SdsSecretConfig:
 		return translate.SecretType, m.Name
 	case *clusterv3.Cluster:

@@ -25,11 +25,12 @@ import (
 )
 
 var (
-	seeds     = flag.Uint64("seeds", 16, "how many seeds each property test tries for gateways")
-	meshSeeds = flag.Uint64("mesh-seeds", 2, "how many seeds each property test tries for a mesh")
+	seeds        = flag.Uint64("seeds", 16, "how many seeds each property test tries for gateways")
+	meshSeeds    = flag.Uint64("mesh-seeds", 2, "how many seeds each property test tries for a mesh")
+	ingressSeeds = flag.Uint64("ingress-seeds", 3, "how many seeds each property test tries for Ingresses")
 )
 
-var everyTypeURL = append(wire.CoreTypes(), translate.NameTableType)
+var everyTypeURL = append(wire.CoreTypes(), translate.NameTableType, translate.ExtensionType)
 
 const (
 	initialObjects = 70
@@ -48,6 +49,7 @@ type trial struct {
 func forEachSeed(t *testing.T, run func(trial)) {
 	runTrials(t, "gateways", *seeds, generate.New, run)
 	runTrials(t, "mesh", *meshSeeds, generate.NewMesh, run)
+	runTrials(t, "ingress", *ingressSeeds, generate.NewIngress, run)
 }
 
 func runTrials(t *testing.T, flavour string, seeds uint64, newGenerator func(uint64) generate.Generator, run func(trial)) {
@@ -122,6 +124,7 @@ func TestHookOutputEqualsBuildWhenWhatItReadChanges(t *testing.T) {
 	}
 	runTrials(t, "gateways", *seeds, generate.New, withHooks)
 	runTrials(t, "mesh", *meshSeeds/2, generate.NewMesh, withHooks) // these are the slowest
+	runTrials(t, "ingress", *ingressSeeds/2, generate.NewIngress, withHooks)
 }
 
 func followEdits(t trial) {
@@ -228,6 +231,7 @@ func TestInputOrderIsIrrelevant(t *testing.T) {
 func TestBadObjectChangesNoOtherOutput(t *testing.T) {
 	runTrials(t, "gateways", *seeds, generate.New, func(t trial) { addBadObjects(t, mustContain) })
 	runTrials(t, "mesh", *meshSeeds, generate.NewMesh, func(t trial) { addBadObjects(t, mustKeepToItsHost) })
+	runTrials(t, "ingress", *ingressSeeds, generate.NewIngress, func(t trial) { addBadObjects(t, mustKeepToItsPaths) })
 }
 
 func addBadObjects(t trial, check func(t testing.TB, broken model.Key, before, after *translate.Result)) {

@@ -18,7 +18,10 @@ import (
 	"github.com/xdskit/xdskit/translate"
 )
 
-var meshSeeds = flag.Uint64("mesh-seeds", 6, "how many generated meshes Envoy is given")
+var (
+	meshSeeds    = flag.Uint64("mesh-seeds", 6, "how many generated meshes Envoy is given")
+	ingressSeeds = flag.Uint64("ingress-seeds", 6, "how many generated sets of Ingresses Envoy is given")
+)
 
 func TestGeneratedInputsLoad(t *testing.T) {
 	t.Parallel()
@@ -45,6 +48,19 @@ func TestGeneratedMeshesLoad(t *testing.T) {
 				if proxy.Kind != model.GRPC {
 					mustLoadGenerated(t, set, proxy, options)
 				}
+			}
+		})
+	}
+}
+
+func TestGeneratedIngressesLoad(t *testing.T) {
+	t.Parallel()
+	for seed := range *ingressSeeds {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			random := generate.NewIngress(seed)
+			set, options := generatedInput(t, random)
+			for _, proxy := range random.Proxies()[:2] { // one of each dialect
+				mustLoadGenerated(t, set, proxy, options)
 			}
 		})
 	}

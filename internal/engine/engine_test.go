@@ -15,6 +15,7 @@ func TestNothingIsLeftOnceObjectsAndProxiesAreGone(t *testing.T) {
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("gateways ", seed), func(t *testing.T) { editAndRelease(t, generate.New(seed)) })
 		t.Run(fmt.Sprint("mesh ", seed), func(t *testing.T) { editAndRelease(t, generate.NewMesh(seed)) })
+		t.Run(fmt.Sprint("ingress ", seed), func(t *testing.T) { editAndRelease(t, generate.NewIngress(seed)) })
 	}
 }
 

@@ -1,11 +1,11 @@
 // Package generate makes random objects for property tests. Names are drawn from
 // small pools, so that objects often refer to, replace and conflict with each other.
 //
-// There are two flavours, so that neither dilutes the other: New is for Gateway API and
-// neutral gateways, and NewMesh for Istio's kinds and the registries.
+// There are three flavours, so that none dilutes another: New is for Gateway API and neutral
+// gateways, NewMesh for Istio's kinds and the registries, and NewIngress for both kinds of Ingress.
 //
 // To cover a new input kind, add a function for it to Object, and one to Broken, or to
-// their counterparts for a mesh.
+// their counterparts in another flavour.
 package generate
 
 import (
@@ -24,8 +24,9 @@ import (
 // Generator makes the same objects for the same seed, but for their private keys.
 type Generator struct {
 	*rand.Rand
-	// mesh is nil in the flavour for gateways.
-	mesh *meshTraits
+	// Each of these is nil but in its own flavour.
+	mesh      *meshTraits
+	ingresses *ingressTraits
 }
 
 // New returns a generator of gateways and their routes.
@@ -45,6 +46,9 @@ func (g Generator) Proxies() []model.Proxy {
 	if g.mesh != nil {
 		return g.meshProxies()
 	}
+	if g.ingresses != nil {
+		return g.ingressProxies()
+	}
 	return Proxies()
 }
 
@@ -52,6 +56,9 @@ func (g Generator) Proxies() []model.Proxy {
 func (g Generator) Object() model.Object {
 	if g.mesh != nil {
 		return g.meshObject()
+	}
+	if g.ingresses != nil {
+		return g.ingressObject()
 	}
 	return pick(g,
 		g.namespace, g.gatewayClass, g.gatewayState, g.grant, g.secret, g.secret,
@@ -67,6 +74,9 @@ func (g Generator) Object() model.Object {
 func (g Generator) Broken() model.Object {
 	if g.mesh != nil {
 		return g.brokenMeshObject()
+	}
+	if g.ingresses != nil {
+		return g.brokenIngressObject()
 	}
 	return pick(g, g.brokenHTTPRoute, g.brokenHTTPRoute, g.brokenHTTPRoute, g.brokenGateway, g.brokenEndpointSlice,
 		g.brokenGrant, g.brokenNeutralRoute, g.brokenNeutralListener)()
@@ -113,6 +123,9 @@ func (g Generator) Options() model.Options {
 	}
 	if g.mesh != nil {
 		g.addMeshOptions(&options)
+	}
+	if g.ingresses != nil {
+		g.addIngressOptions(&options)
 	}
 	return options
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/xdskit/xdskit/model"
 )
 
-// BrokenHost is that of a broken object of Istio's that is served in part. No other object has it.
+// BrokenHost is that of a broken object that is served in part. No other object has it.
 const BrokenHost = "broken.invalid"
 
 func (g Generator) brokenMeshObject() model.Object {
