@@ -32,8 +32,6 @@ type TLS struct {
 	NameFromRequest, KeepNames bool
 	// Certificate is the proxy's own, if it is to show one.
 	Certificate Secret
-	// MaxDepth is the most certificates below the root, the backend's included. Zero means 100.
-	MaxDepth uint32
 	// MinVersion and MaxVersion are "1.0" to "1.3", and else 1.2 and 1.3. Ciphers are OpenSSL names.
 	MinVersion, MaxVersion string
 	Ciphers                []string
@@ -116,7 +114,7 @@ func (t TLS) build() *tlsv3.UpstreamTlsContext {
 		t.useProviders(common, rules)
 		return &tlsv3.UpstreamTlsContext{Sni: t.ServerName, CommonTlsContext: common}
 	}
-	common.TlsParams, rules.MaxVerifyDepth = t.limits().Build(), tlscontext.Depth(t.MaxDepth)
+	common.TlsParams = t.limits().Build()
 	if t.Certificate.Name != "" {
 		common.TlsCertificateSdsSecretConfigs = []*tlsv3.SdsSecretConfig{t.Certificate.Build()}
 	}

@@ -61,7 +61,7 @@ func (c *ClientCheck) apply(context *tlsv3.DownstreamTlsContext) {
 	for _, hash := range c.Hashes {
 		rules.VerifyCertificateHash = append(rules.VerifyCertificateHash, withoutColons(hash))
 	}
-	rules.MaxVerifyDepth = tlscontext.Depth(c.MaxDepth)
+	rules.MaxVerifyDepth = countIfSet(c.MaxDepth)
 	if c.Untrusted {
 		rules.TrustChainVerification = tlsv3.CertificateValidationContext_ACCEPT_UNTRUSTED
 		// Envoy does not remember the check's outcome for a session that is resumed.

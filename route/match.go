@@ -95,6 +95,9 @@ func (p Path) validate() error {
 	if err := check.URLPath(p.Value); err != nil {
 		return err
 	}
+	if p.Type == Prefix && strings.HasSuffix(p.Value, "//") {
+		return fmt.Errorf("%.80q is no prefix of whole segments; remove a slash from its end", p.Value)
+	}
 	path := normalize(p.Value)
 	for _, removed := range [...]string{"/./", "/../", `\`} {
 		if strings.Contains(path, removed) || p.Type != TextPrefix && len(removed) > 2 && strings.HasSuffix(path, removed[:len(removed)-1]) {

@@ -20,6 +20,7 @@ func TestValidateNamesTheField(t *testing.T) {
 		{"match.path.value", route.Spec{Match: prefix("api")}},
 		{"match.path.value", route.Spec{Match: prefix("/a?b")}},
 		{"match.path.value", route.Spec{Match: prefix("/a/./b")}},
+		{"match.path.value", route.Spec{Match: prefix("/a//")}},
 		{"match.path.value", route.Spec{Match: prefix("/a/%2e%2E")}},
 		{"match.path.value", route.Spec{Match: route.Match{Path: route.Path{Type: route.Exact}}}},
 		{"match.path.value", route.Spec{Match: route.Match{Path: route.Path{Type: route.Regex, Value: "("}}}},

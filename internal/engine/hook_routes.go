@@ -57,7 +57,7 @@ func (e *Engine) checkFilterNames(c call, configs map[string]*anypb.Any) error {
 // editRoutes returns a rule's routes as the hook leaves them, and the clusters they name.
 func (e *Engine) editRoutes(run *memo.Run, c call, rule *route.Spec, site route.Site) ([]*routev3.Route, []cluster.Name, *model.Problem) {
 	routes := route.Build(*rule, site)
-	var clusters []cluster.Name
+	clusters := route.Spec{Filters: route.Filters{Configs: rule.Filters.Configs}}.Clusters() // those that its filters call
 	guard := func(before, after *routev3.Route) error {
 		if before.Name != after.Name {
 			return errRenamed

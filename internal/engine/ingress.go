@@ -22,9 +22,6 @@ func (e *Engine) keepIngress(run *memo.Run, id layerID) {
 	if tracing := frame.HTTP.Tracing; tracing != nil {
 		e.keepBackend(run, id, cluster.Named(tracing.Cluster))
 	}
-	if !e.scope.ClustersOnly {
-		e.clientLimits.Keep(run, id)
-	}
 }
 
 // frameOf returns nil for a layer of any other kind of proxy.

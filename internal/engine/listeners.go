@@ -114,6 +114,9 @@ func (e *Engine) buildChain(run *memo.Run, table siteKey) *wire.Part {
 	}
 	e.routeConfigs.Keep(run, table)
 	e.keepSecrets(run, table.layer, chain)
+	if site.Proxy.Kind == model.Ingress {
+		e.clientLimits.Keep(run, table.layer)
+	}
 	return e.encodeField(wire.FilterChainsField, built, nil)
 }
 

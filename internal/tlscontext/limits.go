@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	tlsv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/transport_sockets/tls/v3"
-	"google.golang.org/protobuf/types/known/wrapperspb"
 
 	"github.com/xdskit/xdskit/internal/check"
 )
@@ -68,12 +67,4 @@ func (l Limits) versions() (lowest, highest tlsv3.TlsParameters_TlsProtocol) {
 func (l Limits) Build() *tlsv3.TlsParameters {
 	lowest, highest := l.versions()
 	return &tlsv3.TlsParameters{TlsMinimumProtocolVersion: lowest, TlsMaximumProtocolVersion: highest, CipherSuites: l.Ciphers, EcdhCurves: l.Curves}
-}
-
-// Depth returns the limit on a chain's length, which counts the leaf and not the root, or nil for zero.
-func Depth(certificates uint32) *wrapperspb.UInt32Value {
-	if certificates == 0 {
-		return nil
-	}
-	return wrapperspb.UInt32(certificates)
 }

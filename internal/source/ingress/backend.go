@@ -27,8 +27,7 @@ func backendFamily() Family {
 			Effect: "The Secret with the proxy's own `tls.crt` and `tls.key`, if it has them, and the `ca.crt` to check the backend against"},
 		{Name: "proxy-ssl-verify", Of: Both, Guards: Paths, read: func(s *settings, v *value) { s.backend.verify = v.onOff() },
 			Effect: "`on` checks the backend's certificate, without a Secret against the system's authorities. In Higress's dialect a Secret always does"},
-		{Name: "proxy-ssl-verify-depth", Guards: Paths, read: func(s *settings, v *value) { s.backend.tls.MaxDepth = v.number(0, 99) + 1 },
-			Effect: "How many intermediate certificates there may be; in the nginx dialect by default 1"},
+		{Name: "proxy-ssl-verify-depth", Grade: Ignored, Effect: "Envoy takes a backend's chain of any length; remove it"},
 		{Name: "proxy-ssl-name", Of: Both, Guards: Paths, read: func(s *settings, v *value) { s.backend.name = v.checked(check.Hostname) },
 			Effect: "The name that the certificate must have"},
 		{Name: "proxy-ssl-server-name", Of: Both, Guards: Paths, read: func(s *settings, v *value) { s.backend.sendName = v.onOff() }, Effect: "`on` sends that name as SNI"},
@@ -91,12 +90,8 @@ func (r *reading) backendTLS(b *backend) *cluster.TLS {
 	}
 	switch {
 	case refusal != nil || !b.verify && (r.isNginx() || !hasSecret):
-		tls.MaxDepth = 0
 	case hasSecret:
 		tls.Authority, refusal = r.secrets.Authorities(r.run, b.secret)
-		if r.isNginx() {
-			tls.MaxDepth = cmp.Or(tls.MaxDepth, 2)
-		}
 	default:
 		tls.Authority = r.secrets.AuthorityFiles("", "")
 	}

@@ -98,8 +98,11 @@ func (c *clientCheck) build() (*listener.ClientCheck, []listener.Header) {
 	built := &listener.ClientCheck{Authority: c.authority, MaxDepth: ptr.Deref(c.depth, 1) + 1, Untrusted: c.mode == "optional_no_ca" || c.errorPage != nil}
 	built.Optional = c.mode != "on" || built.Untrusted
 	verdict, certificate := "SUCCESS", ""
-	if built.Optional {
+	switch {
+	case built.Untrusted:
 		verdict = "%CEL(connection.mtls ? (connection.peer_certificate_valid ? 'SUCCESS' : 'FAILED') : 'NONE')%"
+	case built.Optional: // a bad one has ended the handshake. A resumed session does not say that it was valid.
+		verdict = "%CEL(connection.mtls ? 'SUCCESS' : 'NONE')%"
 	}
 	if c.passOn {
 		certificate = "%DOWNSTREAM_PEER_CERT%"

@@ -127,7 +127,7 @@ func (t *settlement) settlePaths(canaries []*object) {
 			continue
 		}
 		winners[p.normal()] = p.owner
-		t.guarded = t.guarded || p.owner.settings.isGuarded()
+		t.guarded = t.guarded || t.minds(p.owner.settings)
 		if regexMaker == nil && t.isNginx() && p.owner.settings.makesRegexHost(p.path) {
 			regexMaker = p.owner
 		}
@@ -187,11 +187,6 @@ func (t *settlement) winnerOf(names ...string) *object {
 		t.tell(o, o.settings.at(names...), model.Conflict, model.Ignored, "it is for all of %s, where %s sets it too, and wins; make the two alike", t.name, first.Key)
 	}
 	return first
-}
-
-// isGuarded reports whether an Ingress's own annotations keep some clients out.
-func (s *settings) isGuarded() bool {
-	return s.closed != Nothing || s.has("auth-type", "auth-url", "allowlist-source-range", "whitelist-source-range", "denylist-source-range")
 }
 
 // hasOwnTable says that a host's TLS connections reach no other host, and no other's reach it.

@@ -46,7 +46,7 @@ func (hl hostLowering) Lower(run *memo.Run, use hosts.Use) hosts.Route {
 			continue
 		}
 		l.guardClients(h, place.port, add)
-		if h.guarded && l.isNginx() {
+		if h.guarded {
 			add(hosts.GuardRank, answer("dot-segments", route.Match{Path: route.Path{Type: route.Regex, Value: hiddenDotSegment}}, http.StatusBadRequest))
 		}
 		if h.appRoot.path != "" {
@@ -60,10 +60,6 @@ func (hl hostLowering) Lower(run *memo.Run, use hosts.Use) hosts.Route {
 	l.placeTwin(name, hl.key.name, h)
 	return l.route()
 }
-
-// hiddenDotSegment finds a "." or ".." beside an escaped slash. Envoy does not resolve it, and
-// a backend that does would serve another path than the one whose guard was asked.
-const hiddenDotSegment = `.*(?:%2[fF]\.\.?(?:/|%2[fF]|$)|/\.\.?%2[fF]).*`
 
 func answer(name string, match route.Match, status int) route.Spec {
 	return route.Spec{Name: name, Match: match, Response: &route.Response{Status: status}}

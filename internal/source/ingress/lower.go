@@ -120,7 +120,7 @@ func (l *lowering) lowerPath(p *path, h *host) {
 		l.problems.Addf(p.at().Child("path"), model.InvalidValue, model.AnswersError, "%v; until it is RE2, all below %s is closed", unusable, match.Path.Value)
 	}
 	closed := unusable != nil || p.closed || l.settings.closed != Nothing || h.shut[l.object.Key]
-	if l.isNginx() && (closed || l.settings.isGuarded()) {
+	if l.minds(l.settings) || closed && l.isNginx() {
 		match.Path = withEscapedSlashes(match.Path)
 	}
 	name := hosts.RuleName(l.object.Key, p.index, 0)

@@ -3,7 +3,6 @@ package ingress
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -225,27 +224,4 @@ func (l *lowering) rankOf(p *path, h *host) uint64 {
 		return hosts.PathRank(hosts.PrefixRank, len(key.text), 1)
 	}
 	return hosts.PathRank(hosts.PrefixRank, len(key.text), conditions...)
-}
-
-// The backend may read "%2F" as a slash, as nginx did when it matched. Envoy does not.
-const anySlash = `(?:/|%2[fF])+`
-
-// withEscapedSlashes widens a guarded path to the spellings of it that would else go to a wider one.
-func withEscapedSlashes(p route.Path) route.Path {
-	stem := p.Value
-	if p.Type == route.Prefix {
-		stem = strings.TrimSuffix(stem, "/")
-	}
-	if p.Type == route.Regex || strings.Trim(stem, "/") == "" || strings.ContainsAny(stem, "%\"<>^`{|}") {
-		return p
-	}
-	pattern := strings.ReplaceAll(regexp.QuoteMeta(stem), "/", anySlash)
-	pattern += map[route.PathType]string{route.Prefix: "(?:" + anySlash + ".*)?", route.TextPrefix: ".*"}[p.Type]
-	if p.IgnoreCase {
-		pattern = "(?i)" + pattern
-	}
-	if _, err := check.Regex(pattern); err != nil { // too long
-		return p
-	}
-	return route.Path{Type: route.Regex, Value: pattern}
 }
