@@ -2,15 +2,13 @@
 
 package e2e
 
-import "testing"
+import "slices"
 
 func routingAnnotationTests() []annotationTest {
-	return []annotationTest{{"rewrite-target", []string{"rewrite-target"}, func(t *testing.T, serve serveIngress) {
-		serve(ingressScenario{backends: []string{"a"}, objects: ingresses(
-			ingressOf{name: "shop", paths: []string{"ImplementationSpecific /shop(/|$)(.*) a"}, nginx: map[string]string{"rewrite-target": "/$2"}},
-		)}).check(t, []exchange{
-			{url: "http://shop.test/SHOP/cart?q=1", backend: "a", backendTarget: "/cart?q=1"},
-			{url: "http://shop.test/shopping", status: 404},
-		})
-	}}}
+	return slices.Concat(
+		matchAnnotationTests(), rewriteAnnotationTests(), responseRewriteAnnotationTests(), httpsAnnotationTests(), redirectAnnotationTests(),
+		aliasAnnotationTests(), corsAnnotationTests(), canaryAnnotationTests(), balancingAnnotationTests(), affinityAnnotationTests(),
+		timeoutAnnotationTests(), retryAnnotationTests(), bodyAnnotationTests(), headerAnnotationTests(), errorPageAnnotationTests(),
+		mirrorAnnotationTests(), telemetryAnnotationTests(),
+	)
 }
