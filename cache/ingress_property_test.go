@@ -48,10 +48,16 @@ func withoutBrokenRoutes(table, old *routev3.RouteConfiguration) *routev3.RouteC
 		return isNew && slices.Contains([]string{generate.BrokenHost, strings.ToLower(generate.SharedHost)}, host.Domains[0])
 	})
 	for _, host := range table.VirtualHosts {
+		for _, r := range host.Routes {
+			if _, rule, ofHost := strings.Cut(r.Name, "/rule/0/host/"); ofHost { // any of its Ingresses may lend it a name
+				r.Name = rule
+			}
+		}
 		host.Routes = slices.DeleteFunc(host.Routes, func(r *routev3.Route) bool {
 			// A host gains these two with its first guarded or closed path, whoever has that.
-			ofGuardedHost := strings.HasSuffix(r.Name, "/host/dot-segments") || strings.HasSuffix(r.Name, "/host/no-match")
-			return ofGuardedHost || strings.Contains(r.Name, "/broken/rule/") && strings.Contains(r.Match.String(), "broken")
+			ofGuardedHost := r.Name == "dot-segments" || r.Name == "no-match"
+			keepsToItself := strings.Contains(r.Match.String(), "broken") || strings.HasSuffix(r.Name, "/error-page")
+			return ofGuardedHost || strings.Contains(r.Name, "/broken/rule/") && keepsToItself
 		})
 	}
 	return table

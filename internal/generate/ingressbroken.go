@@ -14,7 +14,7 @@ func (g Generator) brokenIngressObject() model.Object {
 	return pick(g, g.brokenAnnotation, g.brokenAnnotation, g.brokenAnnotation, g.brokenIngressSpec, g.brokenIngressSpec, g.brokenKnativeIngress)()
 }
 
-// brokenIngress is younger than all others, so that it wins nothing from them.
+// brokenIngress has paths that no other has, and no host-wide setting, so it wins nothing from them.
 func (g Generator) brokenIngress(annotations map[string]string, spec fields) model.Object {
 	object := g.ingressOf("broken", annotations, fields{"ingressClassName": g.ingresses.class}.with(spec))
 	object.SetCreationTimestamp(metav1.NewTime(time.Unix(3, 0)))
