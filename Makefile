@@ -19,6 +19,7 @@ lint: $(GOLANGCI_LINT)
 
 bench:
 	go test -run '^$$' -bench . -p 1 ./cache ./ads
+	envoy="$$(hack/find-envoy)" && ENVOY="$$envoy" go test -tags e2e -run '^$$' -bench . -benchtime 1x ./e2e
 
 $(GOLANGCI_LINT):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)

@@ -30,7 +30,7 @@ type Retry struct {
 	PerTryTimeout, Backoff time.Duration
 	// OtherEndpoints avoids those that were tried, and OtherPriorities their priorities.
 	OtherEndpoints, OtherPriorities bool
-	// OnlyIdempotent never repeats a POST, PATCH or LOCK.
+	// OnlyIdempotent repeats only GET, HEAD, PUT, DELETE and OPTIONS.
 	OnlyIdempotent bool
 }
 
@@ -77,7 +77,9 @@ func (r *Retry) build() *routev3.RetryPolicy {
 		built.RetryBackOff = &routev3.RetryPolicy_RetryBackOff{BaseInterval: durationpb.New(r.Backoff)}
 	}
 	if r.OnlyIdempotent {
-		built.RetriableRequestHeaders = []*routev3.HeaderMatcher{ValueMatch{Name: ":method", Type: Matches, Value: "POST|PATCH|LOCK", Invert: true}.buildHeader(Site{})}
+		for _, method := range [...]string{"GET", "HEAD", "PUT", "DELETE", "OPTIONS"} { // a regex would cost Envoy 2 kB for each route
+			built.RetriableRequestHeaders = append(built.RetriableRequestHeaders, ValueMatch{Name: ":method", Value: method}.buildHeader(Site{}))
+		}
 	}
 	if r.OtherEndpoints {
 		built.HostSelectionRetryMaxAttempts = endpointDraws

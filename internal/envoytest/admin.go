@@ -63,3 +63,13 @@ func (e *Envoy) query(t testing.TB, target string, answer any) {
 		t.Fatalf("%s gave %.200q: %v", target, response.Body, err)
 	}
 }
+
+// Allocated returns the bytes that Envoy's heap has in use.
+func (e *Envoy) Allocated(t testing.TB) int {
+	t.Helper()
+	var memory struct {
+		Allocated int `json:",string"`
+	}
+	e.query(t, "/memory", &memory)
+	return memory.Allocated
+}

@@ -26,6 +26,7 @@ type Envoy struct {
 	// Admin is the address of its admin interface.
 	Admin   netip.AddrPort
 	logPath string
+	pid     int
 }
 
 // Binary returns the path in $ENVOY. Without one the test fails, since a skipped
@@ -106,6 +107,7 @@ func (e *Envoy) launch(t testing.TB, cmd *exec.Cmd) (exited <-chan struct{}) {
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
+	e.pid = cmd.Process.Pid
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -118,6 +120,17 @@ func (e *Envoy) launch(t testing.TB, cmd *exec.Cmd) (exited <-chan struct{}) {
 		}
 	})
 	return done
+}
+
+// ResidentBytes returns the memory that Linux has given the process.
+func (e *Envoy) ResidentBytes(t testing.TB) int {
+	t.Helper()
+	var size, resident int
+	text, err := os.ReadFile(fmt.Sprintf("/proc/%d/statm", e.pid))
+	if _, scanErr := fmt.Sscan(string(text), &size, &resident); err != nil || scanErr != nil {
+		t.Fatal(err, scanErr)
+	}
+	return resident * os.Getpagesize()
 }
 
 // Log returns what Envoy has written to its standard output and error so far.

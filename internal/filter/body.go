@@ -3,14 +3,11 @@ package filter
 import (
 	"math"
 
-	corev3 "github.com/envoyproxy/go-control-plane/envoy/config/core/v3"
 	bodysizev3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/http/body_size_limit/v3"
 	bufferv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/http/buffer/v3"
-	filterchainv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/http/filter_chain/v3"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/wrapperspb"
 
-	"github.com/xdskit/xdskit/internal/wire"
 	"github.com/xdskit/xdskit/listener"
 	"github.com/xdskit/xdskit/route"
 )
@@ -29,7 +26,9 @@ type Body struct {
 // The filter that limits has no form for a route, so it runs inside one that has. It
 // would count a websocket's bytes too.
 func bodyFilter() listener.HTTPFilter {
-	return listener.HTTPFilter{Name: BodyName, Config: &filterchainv3.FilterChainConfig{}, Disabled: true, NotForUpgrades: true}
+	wrapper := wrapperFilter(BodyName)
+	wrapper.NotForUpgrades = true
+	return wrapper
 }
 
 // Config returns the settings of a route.
@@ -38,7 +37,5 @@ func (b Body) Config() route.FilterConfig {
 	if b.Buffer {
 		limit = &bufferv3.Buffer{MaxRequestBytes: wrapperspb.UInt32(uint32(min(b.MaxBytes, math.MaxUint32)))}
 	}
-	// Under one name, a route's filter replaces its table's.
-	chain := &filterchainv3.FilterChain{Filters: []*corev3.TypedExtensionConfig{wire.Extension("limit", limit)}}
-	return mustConfig(BodyName, &filterchainv3.FilterChainConfigPerRoute{FilterChain: chain})
+	return mustConfig(BodyName, wrapped(limit))
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/xdskit/xdskit/route"
 )
 
-const errorPagesName = "envoy.filters.http.custom_response"
+const errorPagesName = "xdskit.error_pages"
 
 // ErrorPageHeader marks the request for an error page. Route tables remove it from those of clients.
 const ErrorPageHeader = "x-xdskit-error-page"
@@ -33,9 +33,8 @@ type ErrorPages struct {
 	Headers []route.Header
 }
 
-func errorPagesFilter() listener.HTTPFilter {
-	return listener.HTTPFilter{Name: errorPagesName, Config: &customresponsev3.CustomResponse{}, Disabled: true}
-}
+// Envoy logs two warnings for each list that has the filter itself, so only the routes that need it bring it.
+func errorPagesFilter() listener.HTTPFilter { return wrapperFilter(errorPagesName) }
 
 type predicate = xdsmatcherv3.Matcher_MatcherList_Predicate
 
@@ -55,7 +54,7 @@ func (e ErrorPages) Config() (route.FilterConfig, error) {
 		list.Matchers = append(list.Matchers, &xdsmatcherv3.Matcher_MatcherList_FieldMatcher{Predicate: when, OnMatch: &xdsmatcherv3.Matcher_OnMatch{OnMatch: action}})
 	}
 	matcher := &xdsmatcherv3.Matcher{MatcherType: &xdsmatcherv3.Matcher_MatcherList_{MatcherList: list}}
-	return route.NewFilterConfig(errorPagesName, &customresponsev3.CustomResponse{CustomResponseMatcher: matcher})
+	return route.NewFilterConfig(errorPagesName, wrapped(&customresponsev3.CustomResponse{CustomResponseMatcher: matcher}))
 }
 
 func (e ErrorPages) fetch(code string) *redirectpolicyv3.RedirectPolicy {

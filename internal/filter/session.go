@@ -25,6 +25,6 @@ func Session(cookie route.Cookie) (route.FilterConfig, error) {
 	for _, attribute := range cookie.Attributes {
 		built.Attributes = append(built.Attributes, &httptypev3.CookieAttribute{Name: attribute.Name, Value: attribute.Value})
 	}
-	session := &sessionv3.StatefulSession{SessionState: wire.Extension("cookie", &sessioncookiev3.CookieBasedSessionState{Cookie: built})}
+	session := &sessionv3.StatefulSession{SessionState: wire.Extension("envoy.http.stateful_session.cookie", &sessioncookiev3.CookieBasedSessionState{Cookie: built})}
 	return route.NewFilterConfig(sessionName, &sessionv3.StatefulSessionPerRoute{Override: &sessionv3.StatefulSessionPerRoute_StatefulSession{StatefulSession: session}})
 }

@@ -24,7 +24,12 @@ func balancingFamily() Family {
 			c.Attributes = append(slices.Clip(c.Attributes), route.Header{Name: name, Value: read(v)})
 		})
 	}
-	lifetime := cookie(func(c *route.Cookie, v *value) { c.TTL = new(v.seconds()) })
+	maxAge := cookie(func(c *route.Cookie, v *value) { c.TTL = new(v.seconds()) })
+	expires := cookie(func(c *route.Cookie, v *value) {
+		if seconds := v.seconds(); !v.settings.has("session-cookie-max-age") {
+			c.TTL = &seconds
+		}
+	})
 	return Family{Title: "Balancing and affinity", Annotations: []Annotation{
 		{Name: "load-balance", Of: Both, Grade: Partly, Key: "load-balance", read: readAlgorithm,
 			Effect: "`round_robin`, `least_conn` or `random`. For `ewma` the endpoint with fewer requests in flight is taken"},
@@ -39,8 +44,8 @@ func balancingFamily() Family {
 		{Name: "session-cookie-name", Of: Both, read: cookie(func(c *route.Cookie, v *value) { c.Name = v.text }), Effect: "Its name; by default `INGRESSCOOKIE`"},
 		{Name: "session-cookie-path", Of: Both, read: cookie(func(c *route.Cookie, v *value) { c.Path = v.text }),
 			Effect: "Its path; by default the rule's, or `/` for a regular expression and in Higress's dialect"},
-		{Name: "session-cookie-max-age", Of: Both, read: lifetime, Effect: "Its seconds; by default it lasts for the browser's session"},
-		{Name: "session-cookie-expires", Of: Both, read: lifetime, Effect: "The same, where there is no `session-cookie-max-age`"},
+		{Name: "session-cookie-max-age", Of: Both, read: maxAge, Effect: "Its seconds; by default it lasts for the browser's session"},
+		{Name: "session-cookie-expires", Of: Both, read: expires, Effect: "The same, where there is no `session-cookie-max-age`"},
 		{Name: "session-cookie-domain", read: attribute("Domain", func(v *value) string { return v.text }), Effect: "Its Domain"},
 		{Name: "session-cookie-samesite", read: attribute("SameSite", func(v *value) string { return v.oneOf("None", "Lax", "Strict") }), Effect: "Its SameSite"},
 		{Name: "session-cookie-secure", read: func(s *settings, v *value) { s.balancing.secure = v.flag() }, Effect: "It is Secure over plain HTTP too"},
@@ -80,6 +85,11 @@ func readAlgorithm(s *settings, v *value) {
 
 func readHashKeys(s *settings, v *value) {
 	template := v.template()
+	for variable, part := range map[string]string{"$http_": "header ", "$arg_": "param "} {
+		if name, ok := strings.CutPrefix(v.text, variable); ok && !v.isNginx() && strings.Contains(name, "-") { // Higress takes all the rest for the name
+			template, v.refusal = filter.Template{"", part + name, ""}, nil
+		}
+	}
 	s.balancing.keys = nil
 	for i := 1; i < len(template); i += 2 { // text is the same for every request
 		var key route.HashKey
@@ -107,27 +117,17 @@ func (r *reading) finishBalancing() {
 	s, b := r.settings, &r.settings.balancing
 	b.byCookie = b.byCookie || !r.isNginx() && s.has("session-cookie-name", "session-cookie-path")
 	b.own = b.byCookie || s.has("load-balance", "upstream-hash-by")
-	if b.hashesCookie() || len(b.keys) > 0 && !b.byCookie {
+	if b.byCookie || len(b.keys) > 0 { // Envoy makes a cookie only for a cluster that hashes
 		b.algorithm = new(cluster.RingHash)
 	}
 }
-
-func (b *balancing) hashesCookie() bool { return b.byCookie && !b.persistent }
 
 func (r *rule) applyAffinity(spec *route.Spec, b *balancing) {
 	if !b.byCookie {
 		spec.Hash = b.keys
 		return
 	}
-	cookie := b.cookie
-	cookie.TTL = cmp.Or(cookie.TTL, new(time.Duration(0)))
-	if cookie.Path == "" && r.isNginx() && isLiteral(strings.ReplaceAll(r.path.text, ".", "")) && !strings.Contains(r.path.text, ";") {
-		cookie.Path = r.path.text
-	}
-	cookie.Path = cmp.Or(cookie.Path, "/")
-	if b.secure || r.port.tls && r.isNginx() {
-		cookie.Attributes = append(slices.Clip(cookie.Attributes), route.Header{Name: "Secure"})
-	}
+	cookie := r.cookieOf(b)
 	if spec.Retry != nil && !b.movesOnFailure {
 		spec.Retry = new(*spec.Retry)
 		spec.Retry.OtherEndpoints = false
@@ -140,4 +140,17 @@ func (r *rule) applyAffinity(spec *route.Spec, b *balancing) {
 	if r.skip("affinity-mode", invalid(err)); err == nil {
 		spec.Filters.Configs = append(spec.Filters.Configs, config)
 	}
+}
+
+func (r *rule) cookieOf(b *balancing) route.Cookie {
+	cookie := b.cookie
+	cookie.TTL = cmp.Or(cookie.TTL, new(time.Duration(0)))
+	if cookie.Path == "" && r.isNginx() && isLiteral(strings.ReplaceAll(r.path.text, ".", "")) && !strings.Contains(r.path.text, ";") {
+		cookie.Path = r.path.text
+	}
+	cookie.Path = cmp.Or(cookie.Path, "/")
+	if b.secure || r.port.tls && r.isNginx() {
+		cookie.Attributes = append(slices.Clip(cookie.Attributes), route.Header{Name: "Secure"})
+	}
+	return cookie
 }

@@ -28,7 +28,7 @@ func canaryFamily() Family {
 		{Name: "canary-weight-total", Of: Both, read: func(s *settings, v *value) { s.canary.total = v.count() },
 			Effect: "What that is a share of; by default, and in the nginx dialect at least, 100"},
 		{Name: "affinity-canary-behavior", Grade: Partly, read: func(s *settings, v *value) { s.canary.roams = v.oneOf("sticky", "legacy") == "legacy" },
-			Effect: "With `sticky`, the default, the affinity cookie also keeps a client on its side of the weights, from its second request on"},
+			Effect: "With `sticky`, the default, the affinity cookie also keeps a client on its side of the weights, from its second request on. With `persistent` affinity a second cookie does that, whose name ends in `-side`"},
 	}}
 }
 
@@ -191,6 +191,14 @@ func (r *rule) shareAffinity(weighted, toCanary *route.Spec, p canaryPath) {
 	if len(weighted.Hash) == 0 {
 		weighted.Hash = toCanary.Hash
 	}
-	roams := r.settings.canary.roams || p.owner.settings.canary.roams || !r.isNginx()
-	weighted.HashBackends = !roams && r.settings.balancing.hashesCookie() && r.balancingOf(p.owner).hashesCookie()
+	main := &r.settings.balancing
+	if r.settings.canary.roams || p.owner.settings.canary.roams || !r.isNginx() || !main.byCookie || !r.balancingOf(p.owner).byCookie {
+		return
+	}
+	weighted.HashBackends = true
+	if main.persistent { // its cookie changes with the endpoint, so cannot pick the side
+		side := r.cookieOf(main)
+		side.Name += "-side"
+		weighted.Hash = []route.HashKey{{Cookie: &side}}
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/netip"
 	"slices"
+	"strings"
 	"unique"
 
 	corev1 "k8s.io/api/core/v1"
@@ -159,6 +160,9 @@ func (g *configuring) finishConfig() {
 		if s.telemetry.traced {
 			g.HTTP.Tracing.SamplePercent = &c.samplePercent
 		}
+	}
+	if !slices.ContainsFunc(g.response.Remove, func(name string) bool { return strings.EqualFold(name, "server") }) {
+		g.response.Default = []route.Header{{Name: "server", Value: "envoy"}} // Ingress conformance asks for one
 	}
 	var configs []route.FilterConfig
 	for _, guard := range [...]route.FilterConfig{s.addresses.config, c.globalAuth} {

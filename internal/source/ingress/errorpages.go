@@ -74,7 +74,8 @@ func (r *rule) applyErrorPages() {
 		{Name: "x-service-name", Value: r.known(ownService)},
 		{Name: "x-service-port", Value: r.known(ownServicePort)},
 	}}
-	if rewrite := r.spec.Filters.Rewrite; rewrite != nil && rewrite.Hostname != "" { // that would lead to another host's routes
+	// After a rewrite of the host, or a fall from a narrower one, the request's own would lead to other routes.
+	if rewrite := r.spec.Filters.Rewrite; rewrite != nil && rewrite.Hostname != "" || !r.isNginx() && strings.HasPrefix(r.hostname, "*") {
 		pages.Hostname = strings.Replace(r.hostname, "*", "error-page", 1)
 	}
 	config, err := pages.Config()

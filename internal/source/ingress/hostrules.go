@@ -38,7 +38,7 @@ func (hl hostLowering) Lower(run *memo.Run, use hosts.Use) hosts.Route {
 	name := hosts.RuleName(use.Route, 0, 0) + "/host"
 	for place := range l.placesOf(hl.key.name, h) {
 		add := func(rank uint64, spec route.Spec) {
-			spec.Name = name + "/" + spec.Name
+			spec.Name, spec.Filters = name+"/"+spec.Name, spec.Filters.Then(route.Filters{ResponseHeaders: l.config.hstsFor(place.port)})
 			l.add(place, rank, spec)
 		}
 		if h.closed {

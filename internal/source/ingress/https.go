@@ -12,8 +12,8 @@ func httpsFamily() Family {
 			Effect: "308 to HTTPS, but for ACME challenges. In the nginx dialect it is on unless set, and needs the host to be in a `tls` entry"},
 		{Name: "force-ssl-redirect", Of: Both, Guards: Paths, Key: "force-ssl-redirect", read: func(s *settings, v *value) { s.https.always = v.flag() },
 			Effect: "The same for any host. Behind a proxy that is trusted, it goes by X-Forwarded-Proto"},
-		{Name: "preserve-trailing-slash", Key: "preserve-trailing-slash", read: func(s *settings, v *value) { s.https.keepSlash = v.flag() },
-			Effect: "That redirect keeps the slash at the end of a path"},
+		{Name: "preserve-trailing-slash", Grade: Partly, Key: "preserve-trailing-slash", read: func(s *settings, v *value) { s.https.keepSlash = v.flag() },
+			Effect: "That redirect keeps the slash at the end of a path. Without it the slash goes even before a query, where nginx kept it"},
 		{Name: "use-port-in-redirects", Key: "use-port-in-redirects", read: func(s *settings, v *value) { s.https.withPort = v.flag() },
 			Effect: "That redirect names the port that the TLS listener binds"},
 	}}
@@ -37,13 +37,15 @@ func (r *rule) redirectToHTTPS(rank uint64) bool {
 	if s.withPort {
 		redirect.Port = r.config.httpsPort
 	}
-	spec := route.Spec{Name: r.spec.Name, Match: r.spec.Match, Filters: route.Filters{Redirect: redirect, Configs: r.config.unguarded}}
+	own := r.spec
+	r.spec.Filters = route.Filters{Redirect: redirect, Configs: r.config.unguarded}
 	if !r.config.trustsProto {
-		r.spec = spec
 		return true
 	}
-	spec.Name += "/redirect"
-	spec.Match.Headers = append(slices.Clip(spec.Match.Headers), route.ValueMatch{Name: "x-forwarded-proto", Value: "https", Invert: true})
-	r.add(r.place, rank, spec)
+	r.spec.Name += "/redirect"
+	r.spec.Match.Headers = append(slices.Clip(own.Match.Headers), route.ValueMatch{Name: "x-forwarded-proto", Value: "https", Invert: true})
+	r.applyToAnyAnswer()
+	r.add(r.place, rank, r.spec)
+	r.spec = own
 	return false
 }

@@ -136,6 +136,7 @@ func (r *rule) lower(rank uint64) {
 	if !r.failed && !r.redirectToURL() && !r.redirectToHTTPS(rank) && !r.refusePlainHTTP() && !r.redirectByRewrite() {
 		r.forward()
 	}
+	r.applyToAnyAnswer()
 	if r.settings != r.config.defaults && !r.failed { // only what parts, each valid, do not allow together
 		r.failed = r.problems.Invalid(r.path.at(), model.AnswersError, check.Unnamed(r.spec.Validate()))
 	}
@@ -149,10 +150,15 @@ func (r *rule) lower(rank uint64) {
 	}
 }
 
+// applyToAnyAnswer adds what a redirect has too.
+func (r *rule) applyToAnyAnswer() {
+	r.applyHeaders()
+	r.applyTelemetry()
+}
+
 func (r *rule) forward() {
 	r.applyTimeouts()
 	r.applyRewrite()
-	r.applyHeaders()
 	r.applyBody()
 	r.applyCORS()
 	r.applyLimits()
@@ -162,7 +168,6 @@ func (r *rule) forward() {
 	r.applyClientHeaders()
 	r.applyErrorPages()
 	r.applyMirror()
-	r.applyTelemetry()
 	r.applyAffinity(&r.spec, &r.settings.balancing)
 	r.spec.Backends = []route.Backend{r.backendOf(ownedPath{r.object, r.path}, r.fallback())}
 }

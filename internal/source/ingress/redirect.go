@@ -16,7 +16,7 @@ import (
 func redirectFamily() Family {
 	return Family{Title: "Other redirects", Annotations: []Annotation{
 		{Name: "permanent-redirect", Of: Both, Grade: Partly, read: func(s *settings, v *value) { s.redirect.permanent = readLocation(v) },
-			Effect: "Answers 301 with this URL, before any guard. In the nginx dialect it may hold `$request_uri`, `$host` and `$scheme`, and the request's query is dropped"},
+			Effect: "Answers 301 with this URL, before any guard. In the nginx dialect it may hold `$request_uri`, `$scheme` and `$host`, which on a rule without an exact host keeps a port, and the request's query is dropped"},
 		{Name: "permanent-redirect-code", Of: Both, Grade: Partly, read: func(s *settings, v *value) { s.redirect.permanentStatus = readRedirectStatus(v, 308) },
 			Effect: "Its status, from 300 to 308. In Higress's dialect, 301, 302, 303, 307 or 308"},
 		{Name: "temporal-redirect", Of: Both, Grade: Partly, read: func(s *settings, v *value) { s.redirect.temporary = readLocation(v) },
@@ -97,7 +97,6 @@ func (r *rule) redirectToURL() bool {
 	default:
 		r.spec.Filters = route.Filters{Redirect: redirectFor(location[0], status), Configs: r.config.unguarded}
 	}
-	r.edit(nil, r.config.hstsFor(r.port))
 	return true
 }
 

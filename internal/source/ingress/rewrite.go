@@ -28,7 +28,7 @@ func rewriteFamily() Family {
 		{Name: "proxy-redirect-from", Grade: Partly, Key: "proxy-redirect-from", read: func(s *settings, v *value) { s.rewrite.location[0] = readSwapped(v, v.text) },
 			Effect: "The start of a backend's Location or Refresh to replace, by Lua. It cannot be a regular expression"},
 		{Name: "proxy-redirect-to", Grade: Partly, Key: "proxy-redirect-to", read: func(s *settings, v *value) { s.rewrite.location[1] = readSwapped(v, v.text) },
-			Effect: "What replaces it. Of variables it may hold `$host` and `$scheme`"},
+			Effect: "What replaces it. Of variables it may hold `$scheme` and, on a rule with an exact host, `$host`"},
 		{Name: "proxy-cookie-domain", Grade: Partly, Key: "proxy-cookie-domain", read: swap(func(s *settings) *[2]filter.Template { return &s.rewrite.cookieDomain }),
 			Effect: "`FROM TO` for the domain of a backend's cookies, by Lua, with the same limits"},
 		{Name: "proxy-cookie-path", Grade: Partly, Key: "proxy-cookie-path", read: swap(func(s *settings) *[2]filter.Template { return &s.rewrite.cookiePath }),

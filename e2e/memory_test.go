@@ -1,0 +1,65 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"errors"
+	"log/slog"
+	"net"
+	"testing"
+
+	networkingv1 "k8s.io/api/networking/v1"
+
+	"github.com/xdskit/xdskit/ads"
+	"github.com/xdskit/xdskit/bootstrap"
+	"github.com/xdskit/xdskit/cache"
+	"github.com/xdskit/xdskit/internal/envoytest"
+	"github.com/xdskit/xdskit/internal/source/ingress"
+	"github.com/xdskit/xdskit/internal/workload"
+	"github.com/xdskit/xdskit/model"
+	"github.com/xdskit/xdskit/xdstest"
+)
+
+// BenchmarkEnvoyMemory reports what Envoy, with one worker, holds once it serves 2,000 TLS hosts over delta ADS.
+func BenchmarkEnvoyMemory(b *testing.B) {
+	const hosts = 2000
+	for name, annotations := range map[string]map[string]string{
+		"plain":         nil,
+		"external auth": {ingress.NginxPrefix + "auth-url": "http://app-0.team-0.svc.cluster.local/check"},
+	} {
+		b.Run(name, func(b *testing.B) {
+			var objects []model.Object
+			for n := range hosts {
+				written := workload.Ingress(n)
+				host := written.Spec.Rules[0].Host
+				written.Annotations, written.Spec.TLS = annotations, []networkingv1.IngressTLS{{Hosts: []string{host}, SecretName: written.Name}}
+				objects = append(objects, written, workload.Service(n), workload.EndpointSlice(n), xdstest.TLSSecret(b, written.Namespace, written.Name, host))
+			}
+			for b.Loop() {
+				envoy := serveAll(b, objects)
+				b.ReportMetric(float64(envoy.ResidentBytes(b))/1e6, "resident-MB")
+				b.ReportMetric(float64(envoy.Allocated(b))/1e6, "allocated-MB")
+			}
+		})
+	}
+}
+
+// serveAll returns an Envoy that has taken all of an ingress proxy's resources.
+func serveAll(b *testing.B, objects []model.Object) *envoytest.Envoy {
+	set, setErr := model.NewSet(objects...)
+	portMap := map[uint16]uint16{80: envoytest.FreePort(b), 443: envoytest.FreePort(b)}
+	c, cacheErr := cache.New(model.Options{Listeners: model.ListenerOptions{Address: envoytest.Loopback(), PortMap: portMap}})
+	socket, listenErr := net.Listen("tcp", "127.0.0.1:0")
+	if err := errors.Join(setErr, cacheErr, listenErr); err != nil {
+		b.Fatal(err)
+	}
+	proxy, revision, server := workload.Ingresses.Proxy(), c.Store(set), ads.New(c, ads.Config{Logger: slog.New(slog.DiscardHandler)})
+	go func() { _ = server.Serve(b.Context(), socket) }() // it ends with the benchmark
+	dynamic, err := bootstrap.Dynamic(proxy, bootstrap.DynamicOptions{Server: socket.Addr().String()})
+	if err != nil {
+		b.Fatal(err)
+	}
+	envoy := envoytest.Start(b, dynamic)
+	envoytest.Eventually(b, "Envoy serves the revision", func() bool { return server.Rollout(proxy, revision).Live() })
+	return envoy
+}
