@@ -122,8 +122,14 @@ func nginxAffinityUnderChange(t *testing.T, serve serveIngress) {
 	}
 	t.Run("canaries", func(t *testing.T) {
 		for host, sides := range map[string]int{"sticky.test": 1, "sticky-persistent.test": 1, "legacy.test": 2} {
-			cookie, _ := p.firstVisit(t, "http://"+host)
-			equal(t, "sides of one client of "+host, len(p.tally(t, host, 40, cookieLine(cookie))), sides)
+			// A persistent client has a second cookie for its side.
+			var jar []string
+			for _, line := range p.responseTo(t, exchange{url: "http://" + host}).Header.Values("Set-Cookie") {
+				cookie, err := http.ParseSetCookie(line)
+				must(t, err)
+				jar = append(jar, cookieLine(cookie))
+			}
+			equal(t, "sides of one client of "+host, len(p.tally(t, host, 40, jar...)), sides)
 		}
 		equal(t, "sides of all clients", len(newUsers(t, "sticky.test")), 2)
 	})

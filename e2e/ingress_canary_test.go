@@ -85,7 +85,14 @@ func nginxCanaries(t *testing.T, serve serveIngress) {
 	})
 	checkShares(t, p.sample(t, "http://total.test/"), map[outcome]float64{istioServed("total.test", "a"): 0.75, istioServed("total.test", "canary"): 0.25})
 	checkShares(t, p.sample(t, "http://low-total.test/"), map[outcome]float64{istioServed("low-total.test", "a"): 0.9, istioServed("low-total.test", "canary"): 0.1})
-	checkShares(t, p.sample(t, "https://x.wild.test/shop/"), map[outcome]float64{istioServed("inner.test", "a"): 0.5, istioServed("inner.test", "canary"): 0.5})
+	sides := map[string]bool{}
+	conn, request := p.open(t, exchange{url: "https://x.wild.test/shop/cart"})
+	for range 40 {
+		echo := conn.Send(t, request).Echo
+		sides[echo.Backend] = true
+		equal(t, "URL at "+echo.Backend, echo.Host+echo.Target, "inner.test/cart")
+	}
+	equal(t, "sides of a rewritten path", len(sides), 2)
 }
 
 func higressCanaries(t *testing.T, serve serveIngress) {

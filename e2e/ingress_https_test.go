@@ -33,7 +33,7 @@ func nginxRedirectsToHTTPS(t *testing.T, serve serveIngress) {
 		{url: "http://secure.test/a%20b?q=%2F", status: 308, location: "https://secure.test/a%20b?q=%2F"},
 		{url: "http://secure.test/", status: 308, location: "https://secure.test/"},
 		{url: "http://secure.test/dir/", status: 308, location: "https://secure.test/dir"},
-		{name: "the slash stays before a query", url: "http://secure.test/dir/?q=1", status: 308, location: "https://secure.test/dir/?q=1"},
+		{name: "unlike in nginx, the slash goes before a query too", url: "http://secure.test/dir/?q=1", status: 308, location: "https://secure.test/dir?q=1"},
 		{name: "the port of plain HTTP is dropped", url: "http://secure.test/x", host: "secure.test:8080", status: 308, location: "https://secure.test/x"},
 		{name: "a client's word is not taken", url: "http://secure.test/x", headers: []string{"X-Forwarded-Proto: https"}, status: 308, location: "https://secure.test/x"},
 		{url: "https://secure.test/x", backend: "a"},

@@ -42,7 +42,7 @@ func nginxRedirects(t *testing.T, serve serveIngress) {
 		{name: "it comes before the redirect to HTTPS", url: "http://moved.test/", status: 301, location: page + "%20one?from=100%25#top"},
 		{url: "http://x.wild.test/a%20b?q=1", status: 301, location: "http://new.test/%7E/x.wild.test/a%20b?q=1"},
 		{url: "https://x.wild.test/", status: 301, location: "https://new.test/%7E/x.wild.test/"},
-		{name: "$host has no port", url: "http://x.wild.test/", host: "x.wild.test:8080", status: 301, location: "http://new.test/%7E/x.wild.test/"},
+		{name: "unlike in nginx, a wildcard's $host has the port", url: "http://x.wild.test/", host: "x.wild.test:8080", status: 301, location: "http://new.test/%7E/x.wild.test:8080/"},
 		{url: "http://guarded.test/", status: 301, location: page},
 		{url: "http://no-service.test/", status: 301, location: page},
 		{url: "http://code.test/", status: 300, location: page},

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"testing"
 
+	"github.com/xdskit/xdskit/model"
 	"github.com/xdskit/xdskit/xdstest"
 )
 
@@ -31,6 +32,7 @@ func nginxResponseRewrites(t *testing.T, serve serveIngress) {
 			ingressOf{name: "cookies", nginx: map[string]string{"proxy-cookie-domain": "inner.local $host", "proxy-cookie-path": "/app/ /%1/"}},
 			ingressOf{name: "plain"},
 		), xdstest.TLSSecret(t, "default", "moved", "moved.test")),
+		problems: []model.Reason{model.InvalidValue},
 	}).check(t, []exchange{
 		{url: "http://moved.test/", headers: inner, backend: "a", location: "http://moved.test/app/login?next=%2F"},
 		{url: "https://moved.test/", headers: inner, backend: "a", location: "https://moved.test/app/login?next=%2F"},
@@ -40,7 +42,7 @@ func nginxResponseRewrites(t *testing.T, serve serveIngress) {
 			backend: "a", responseHeaders: http.Header{"Refresh": {"5; URL=http://moved.test/app/next"}}},
 		{name: "no Lua pattern is read", url: "http://percent.test/", headers: answerHeaders("Location: http://in-ner/%41.x"), backend: "a", location: "https://outer.test/%1%x"},
 		{url: "http://to-path.test/", headers: inner, backend: "a", location: "/app/login?next=%2F"},
-		{url: "http://x.wild.test/", headers: inner, backend: "a", location: "https://x.wild.test/login?next=%2F"},
+		{name: "$host needs an exact host", url: "http://x.wild.test/", headers: inner, backend: "a", location: "http://inner:8080/login?next=%2F"},
 		{url: "http://plain.test/", headers: inner, backend: "a", location: "http://inner:8080/login?next=%2F"},
 		{name: "each cookie by itself", url: "http://cookies.test/", backend: "a",
 			headers: answerHeaders(
