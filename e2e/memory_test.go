@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"errors"
+	"fmt"
 	"log/slog"
 	"net"
 	"testing"
@@ -23,17 +24,23 @@ import (
 // BenchmarkEnvoyMemory reports what Envoy, with one worker, holds once it serves 2,000 TLS hosts over delta ADS.
 func BenchmarkEnvoyMemory(b *testing.B) {
 	const hosts = 2000
-	for name, annotations := range map[string]map[string]string{
-		"plain":         nil,
-		"external auth": {ingress.NginxPrefix + "auth-url": "http://app-0.team-0.svc.cluster.local/check"},
-	} {
-		b.Run(name, func(b *testing.B) {
-			var objects []model.Object
+	auth := map[string]string{ingress.NginxPrefix + "auth-url": "http://app-0.team-0.svc.cluster.local/check"}
+	for _, c := range []struct {
+		name        string
+		annotations map[string]string
+		ownServices bool
+	}{{"plain", nil, false}, {"external auth", auth, false}, {"plain with a Service each", nil, true}} {
+		b.Run(c.name, func(b *testing.B) {
+			objects := []model.Object{workload.Service(0), workload.EndpointSlice(0)}
 			for n := range hosts {
-				written := workload.Ingress(n)
-				host := written.Spec.Rules[0].Host
-				written.Annotations, written.Spec.TLS = annotations, []networkingv1.IngressTLS{{Hosts: []string{host}, SecretName: written.Name}}
-				objects = append(objects, written, workload.Service(n), workload.EndpointSlice(n), xdstest.TLSSecret(b, written.Namespace, written.Name, host))
+				written := workload.Ingress(0)
+				if c.ownServices && n > 0 {
+					written, objects = workload.Ingress(n), append(objects, workload.Service(n), workload.EndpointSlice(n))
+				}
+				written.Name, written.Annotations = fmt.Sprint("host-", n), c.annotations
+				host := written.Name + ".example.com"
+				written.Spec.Rules[0].Host, written.Spec.TLS = host, []networkingv1.IngressTLS{{Hosts: []string{host}, SecretName: written.Name}}
+				objects = append(objects, written, xdstest.TLSSecret(b, written.Namespace, written.Name, host))
 			}
 			for b.Loop() {
 				envoy := serveAll(b, objects)

@@ -30,7 +30,7 @@ type Retry struct {
 	PerTryTimeout, Backoff time.Duration
 	// OtherEndpoints avoids those that were tried, and OtherPriorities their priorities.
 	OtherEndpoints, OtherPriorities bool
-	// OnlyIdempotent repeats only GET, HEAD, PUT, DELETE and OPTIONS.
+	// OnlyIdempotent never repeats a POST, PATCH or LOCK.
 	OnlyIdempotent bool
 }
 
@@ -77,9 +77,8 @@ func (r *Retry) build() *routev3.RetryPolicy {
 		built.RetryBackOff = &routev3.RetryPolicy_RetryBackOff{BaseInterval: durationpb.New(r.Backoff)}
 	}
 	if r.OnlyIdempotent {
-		for _, method := range [...]string{"GET", "HEAD", "PUT", "DELETE", "OPTIONS"} { // a regex would cost Envoy 2 kB for each route
-			built.RetriableRequestHeaders = append(built.RetriableRequestHeaders, ValueMatch{Name: ":method", Value: method}.buildHeader(Site{}))
-		}
+		others := ValueMatch{Name: ":method", Type: Matches, Value: "POST|PATCH|LOCK", Invert: true}
+		built.RetriableRequestHeaders = []*routev3.HeaderMatcher{others.buildHeader(Site{})}
 	}
 	if r.OtherEndpoints {
 		built.HostSelectionRetryMaxAttempts = endpointDraws

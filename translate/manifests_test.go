@@ -19,7 +19,7 @@ import (
 // Documents in these tests are one line each: an API group's nickname, a kind, metadata and the rest.
 var apiVersions = map[string]string{
 	"core": "v1", "discovery": "discovery.k8s.io/v1", "istio": "networking.istio.io/v1", "security": "security.istio.io/v1",
-	"gateway": "gateway.networking.k8s.io/v1", "mcs": "multicluster.x-k8s.io/v1alpha1",
+	"gateway": "gateway.networking.k8s.io/v1", "networking": "networking.k8s.io/v1", "mcs": "multicluster.x-k8s.io/v1alpha1",
 }
 
 // parse reads lines such as "core Service east:shop/web spec: {...}". The cluster and namespace

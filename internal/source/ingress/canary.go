@@ -18,9 +18,9 @@ func canaryFamily() Family {
 			Effect: "Its paths take a part of the requests of another Ingress's, under that one's annotations but for balancing and affinity. In the nginx dialect a path has one canary, and header, cookie and weight decide in turn. In Higress's it may have several, each with one of the three and its own header edits, and one without endpoints falls back. A faulty canary gets no request"},
 		{Name: "canary-by-header", Of: Both, read: func(s *settings, v *value) { s.canary.header = v.checked(check.Token) },
 			Effect: "The header that decides by `always` or, in the nginx dialect, `never`"},
-		{Name: "canary-by-header-value", Of: Both, read: func(s *settings, v *value) { s.canary.value = v.checked(check.HeaderValue) },
+		{Name: "canary-by-header-value", Of: Both, Guards: Paths, read: func(s *settings, v *value) { s.canary.value = v.checked(check.HeaderValue) },
 			Effect: "Its value for the canary, in place of those two. In Higress's dialect it is a regular expression, and `always` still counts"},
-		{Name: "canary-by-header-pattern", Of: Both, read: func(s *settings, v *value) { s.canary.pattern = v.containing() },
+		{Name: "canary-by-header-pattern", Of: Both, Guards: Paths, read: func(s *settings, v *value) { s.canary.pattern = v.containing() },
 			Effect: "A regular expression to find in it, where no value is given"},
 		{Name: "canary-by-cookie", Of: Both, read: func(s *settings, v *value) { s.canary.cookie = v.checked(check.Token) },
 			Effect: "The cookie that decides by `always` or, in the nginx dialect, `never`"},
@@ -50,6 +50,13 @@ type choice struct {
 
 // A canaryPath is a canary's claim to a part of a path.
 type canaryPath = ownedPath
+
+// suspectCanary takes a key that could not be read. If it may be "canary", the Ingress must not
+// pass for a main one, and take the paths that it was to share.
+func (r *reading) suspectCanary(key string) {
+	_, name, _ := strings.Cut(key, "/")
+	r.settings.canary.on = r.settings.canary.on || meantPrefix(key) != "" && nearestName(name) == "canary"
+}
 
 func (r *reading) finishCanary() {
 	s, c := r.settings, &r.settings.canary

@@ -56,7 +56,7 @@ func (ol objectLowering) Lower(run *memo.Run, _ hosts.Use) hosts.Route {
 	l := lowering{work: ol.source.begin(run, ol.proxy, o.Key), object: o, settings: o.settings, placed: make([]hosts.Placed, 0, len(o.paths))}
 	for i := range o.paths {
 		p := &o.paths[i]
-		if h := l.hosts.Get(run, hostKey{ol.proxy, p.host}); h != nil && !h.closed && !h.losers[pathID{o.Key, p.index}] {
+		if h := l.hosts.Get(run, hostKey{ol.proxy, p.host}); h != nil && !h.losers[pathID{o.Key, p.index}] {
 			l.lowerPath(p, h)
 		}
 	}
@@ -118,6 +118,9 @@ func (l *lowering) lowerPath(p *path, h *host) {
 	}
 	if unusable != nil {
 		l.problems.Addf(p.at().Child("path"), model.InvalidValue, model.AnswersError, "%v; until it is RE2, all below %s is closed", unusable, match.Path.Value)
+	}
+	if h.closed {
+		return
 	}
 	closed := unusable != nil || p.closed || l.settings.closed != Nothing || h.shut[l.object.Key]
 	if l.minds(l.settings) || closed && l.isNginx() {

@@ -83,6 +83,11 @@ func (r *reading) readIngress(written *networkingv1.Ingress) *object {
 	}
 	r.readCertificates(o, spec.TLS)
 	r.problems.TakeUnread(nil, model.Ignored)
+	for i, problem := range r.problems.Problems {
+		if o.settings.canary.on && problem.Effect == model.AnswersError { // its requests stay with the main Ingress
+			r.problems.Problems[i].Effect = model.Dropped
+		}
+	}
 	return o
 }
 

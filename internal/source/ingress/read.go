@@ -43,6 +43,8 @@ func (r *reading) readAnnotations(written map[string]string) {
 	for _, key := range keys {
 		if e, subject := r.recognize(key); e != nil {
 			r.read(e, &value{reading: r, text: strings.TrimSpace(written[key]), subject: subject, at: annotationField(key)})
+		} else {
+			r.suspectCanary(key)
 		}
 	}
 	r.finish()
@@ -55,7 +57,7 @@ func (r *reading) takeUnreadAnnotations() {
 			scope := guessScope(key)
 			r.problems.TakeUnread(annotationField(key), effectOf(scope))
 			r.close(scope)
-			r.settings.canary.on = r.settings.canary.on || key == NginxPrefix+"canary" || key == HigressPrefix+"canary"
+			r.suspectCanary(key)
 		}
 	}
 	if r.problems.TakeLost(report.At("metadata"), model.AnswersError, "annotations") || r.problems.TakeUnread(report.At("annotations"), model.AnswersError) {
@@ -72,7 +74,7 @@ func (r *reading) read(e *entry, v *value) {
 	changed := *r.settings
 	if e.read(&changed, v); v.refusal != nil {
 		r.lose(v.at, v.refusal.Reason, e.Guards, "%s", v.refusal.Message)
-		r.settings.canary.on = r.settings.canary.on || e.Name == "canary" // it must not pass for a main rule
+		r.suspectCanary(NginxPrefix + e.Name)
 		return
 	}
 	*r.settings = changed

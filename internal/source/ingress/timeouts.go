@@ -23,7 +23,7 @@ func timeoutFamily() Family {
 			Effect: "The same timeout, so the longer of the two counts"},
 		{Name: "timeout", Of: Higress, read: func(s *settings, v *value) { s.timeouts.whole = cmp.Or(v.seconds(), s.timeouts.whole) }, Effect: "Seconds for the whole request"},
 		{Name: "proxy-next-upstream", Of: Both, Grade: Partly, Key: "proxy-next-upstream", read: readRetryConditions,
-			Effect: "What is retried; by default `error timeout`. Without `non_idempotent` only GET, HEAD, PUT, DELETE and OPTIONS are, where nginx also retried a POST that had not connected"},
+			Effect: "What is retried; by default `error timeout`. Without `non_idempotent` a POST, PATCH or LOCK never is, where nginx retried one that had not connected"},
 		{Name: "proxy-next-upstream-tries", Of: Both, Grade: Partly, Key: "proxy-next-upstream-tries", read: func(s *settings, v *value) { s.timeouts.tries = new(v.number(0, 1000)) },
 			Effect: "The tries in all, by default 3; 0 gives 10, not no limit. In Higress's dialect it counts the retries"},
 		{Name: "proxy-next-upstream-timeout", Of: Both, Grade: Ignored, Key: "proxy-next-upstream-timeout", read: readTryTimeout,

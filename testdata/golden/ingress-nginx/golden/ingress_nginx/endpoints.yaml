@@ -1,0 +1,3 @@
+- cluster_name: outbound|80||hello.default.svc.cluster.local
+- cluster_name: outbound|80|~d6b2027cf37476de|web-next.default.svc.cluster.local
+- cluster_name: outbound|80|~d6b2027cf37476de|web.default.svc.cluster.local

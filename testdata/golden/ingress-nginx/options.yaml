@@ -1,0 +1,1 @@
+assumeRefs: true
