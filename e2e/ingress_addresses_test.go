@@ -81,6 +81,9 @@ func testGuardedPaths(t *testing.T, serve serveIngress) {
 			ingressOf{name: "shop"},
 			ingressOf{name: "admin", host: "shop.test", paths: []string{"/admin a", "/api/keys a", "Exact /status a", "ImplementationSpecific /debug/vars a"}, nginx: others},
 			ingressOf{name: "invalid", host: "shop.test", paths: []string{"/closed a"}, nginx: map[string]string{"denylist-source-range": "nobody"}},
+			ingressOf{name: "patterns"},
+			ingressOf{name: "pattern", host: "patterns.test", paths: []string{"ImplementationSpecific /v[0-9]/keys a", "ImplementationSpecific /users/[^/]+/keys a"},
+				nginx: map[string]string{"allowlist-source-range": "127.0.0.2", "use-regex": "true"}},
 		),
 		problems: []model.Reason{model.InvalidValue},
 	}).check(t, []exchange{
@@ -89,6 +92,7 @@ func testGuardedPaths(t *testing.T, serve serveIngress) {
 		{url: "http://shop.test/files/a%2Fb", backend: "a", backendTarget: "/files/a%2Fb"},
 		{url: "http://shop.test/admin", status: 403},
 		{url: "http://shop.test/admin?open", status: 403},
+		{name: "a byte that is not UTF-8 below a prefix", url: "http://shop.test/admin/\xff", status: 400},
 		{url: "http://shop.test/admin%2Fusers", status: 403},
 		{url: "http://shop.test/%2fadmin", status: 403},
 		{url: "http://shop.test//admin", status: 403},
@@ -104,5 +108,11 @@ func testGuardedPaths(t *testing.T, serve serveIngress) {
 		{url: "http://shop.test/debug%2Fvars", status: 403},
 		{url: "http://shop.test/closed", status: 503},
 		{url: "http://shop.test/closed%2Fx", status: 503},
+		{url: "http://patterns.test/v1/other", backend: "a"},
+		{url: "http://patterns.test/v1/keys", status: 403},
+		{url: "http://patterns.test/v1%2Fkeys", status: 403},
+		{url: "http://patterns.test/%2fV1/%2Fkeys", status: 403},
+		{url: "http://patterns.test/users%2Fann%2Fkeys", status: 403},
+		{name: "a byte that is not UTF-8", url: "http://patterns.test/v1/keys/\xff", status: 400},
 	})
 }

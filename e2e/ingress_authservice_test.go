@@ -209,13 +209,7 @@ func testAuthConnections(t *testing.T, serve serveIngress) {
 		equal(t, "connections for six questions about "+host, len(peers), want)
 	}
 	auth.askedFor(t, p, envoytest.Request{Host: "timed.test"})
-	p.awaitIdleBackendClosed(t)
-}
-
-// awaitIdleBackendClosed fails with nginx's default of a minute, which is longer than a test waits.
-func (p ingressProxy) awaitIdleBackendClosed(t *testing.T) {
-	t.Helper()
-	envoytest.Eventually(t, "an idle connection to a backend is closed", func() bool { return p.Stat(t, ".upstream_cx_idle_timeout") > 0 })
+	p.awaitTimeout(t, "upstream_cx_idle_timeout")
 }
 
 func testGlobalAuth(t *testing.T, serve serveIngress) {
@@ -244,8 +238,8 @@ func testGlobalAuth(t *testing.T, serve serveIngress) {
 		{name: "forbidden", url: "http://web.test/", headers: verdict(403), status: 403, responseHeaders: http.Header{"Set-Cookie": authCookies()}},
 		{name: "a websocket", url: "http://web.test/", headers: asWebsocket(verdict(403)...), status: 403},
 		{url: "http://web.test/public/logo", backend: "a"},
-		{url: "http://web.test/public/..%2Fcart", status: 400},
-		{url: "http://web.test/docs/..%2Fcart", status: 400},
+		{url: "http://web.test/public/..%2Fcart", headers: verdict(200), status: 400},
+		{url: "http://web.test/docs/..%2Fcart", headers: verdict(200), status: 400},
 		{name: "the list replaces ACME's path", url: "http://web.test/.well-known/acme-challenge/x", headers: verdict(403), status: 403},
 		{url: "http://exempt.test/", backend: "a"},
 		{name: "an own service has no global sign-in", url: "http://own.test/", status: 401},

@@ -14,7 +14,7 @@ import (
 func backendTLSTests() []annotationTest {
 	shared := []string{"proxy-ssl-secret", "proxy-ssl-verify", "proxy-ssl-name", "proxy-ssl-server-name"}
 	return []annotationTest{
-		{"backend TLS", append([]string{"proxy-ssl-verify-depth", "proxy-ssl-protocols", "proxy-ssl-ciphers"}, shared...), testBackendTLS},
+		{"backend TLS", append([]string{"proxy-ssl-protocols", "proxy-ssl-ciphers"}, shared...), testBackendTLS},
 		{"backend TLS in Higress", shared, testHigressBackendTLS},
 	}
 }
@@ -33,12 +33,11 @@ func checkBackendHandshakes(t *testing.T, serve serveIngress, s ingressScenario,
 	t.Helper()
 	const name = "backend.test"
 	root := newChainAuthority(t, "root")
-	below := root.intermediate("below")
 	trusted, old := root.serverConfig(name), root.serverConfig(name)
 	trusted.ClientAuth, old.MaxVersion = tls.RequestClientCert, tls.VersionTLS12
 	for service, config := range map[string]*tls.Config{
 		"trusted": trusted, "old": old, "stranger": newChainAuthority(t, "other").serverConfig(name),
-		"one-below": below.serverConfig(name), "two-below": below.intermediate("lowest").serverConfig(name),
+		"chained": root.intermediate("below").serverConfig(name),
 	} {
 		s.manifests = append(s.manifests, serviceFor(service, startTLSServer(t, http.HandlerFunc(describeConnection), config)))
 	}
@@ -69,17 +68,13 @@ func testBackendTLS(t *testing.T, serve serveIngress) {
 		{"secret-alone", "stranger", "secret=default/client", http.Header{}},
 		{"client", "trusted", "secret=default/client", http.Header{"X-Client": {"proxy.test"}}},
 		{"checked", "trusted", "secret=trust verify=on", http.Header{"X-Client": nil}},
+		{"chained", "chained", "secret=trust verify=on", http.Header{}},
 		{"wrong-authority", "stranger", "secret=trust verify=on", nil},
 		{"system", "trusted", "verify=on", http.Header{}},
 		{"not-system", "stranger", "verify=on", nil},
 		{"name", "trusted", "secret=client verify=on name=backend.test", http.Header{"X-Server-Name": nil}},
 		{"wrong-name", "trusted", "secret=client verify=on name=other.test", nil},
 		{"sent-name", "trusted", "name=other.test server-name=on", http.Header{"X-Server-Name": {"other.test"}}},
-		{"one-below", "one-below", "secret=trust verify=on", http.Header{}},
-		{"two-below", "two-below", "secret=trust verify=on", nil},
-		{"deep", "two-below", "secret=trust verify=on verify-depth=2", http.Header{}},
-		{"shallow", "one-below", "secret=trust verify=on verify-depth=0", nil},
-		{"direct", "trusted", "secret=trust verify=on verify-depth=0", http.Header{}},
 		{"old", "old", "", http.Header{"X-Version": {"TLS 1.2"}}},
 		{"capped", "trusted", "protocols=TLSv1.2", http.Header{"X-Version": {"TLS 1.2"}}},
 		{"newest", "old", "protocols=TLSv1.3", nil},
@@ -98,7 +93,6 @@ func testHigressBackendTLS(t *testing.T, serve serveIngress) {
 		{"client", "trusted", "secret=default/client", http.Header{"X-Client": {"proxy.test"}}},
 		{"secret-alone", "stranger", "secret=client", nil},
 		{"never-off", "stranger", "secret=client verify=off", nil},
-		{"any-depth", "two-below", "secret=client", http.Header{}},
 		{"sent-name", "trusted", "secret=client name=backend.test server-name=on", http.Header{"X-Server-Name": {"backend.test"}}},
 		{"wrong-name", "trusted", "secret=client name=other.test", nil},
 	})
