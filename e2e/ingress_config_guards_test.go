@@ -32,7 +32,7 @@ func TestIngressConfigBlockLists(t *testing.T) {
 			{host: host, headers: []string{"User-Agent: Scanner"}, status: 403},
 			{host: host, headers: []string{"User-Agent: scanner, no Scan"}},
 			{host: host, headers: []string{"Referer: https://spam.test/offer"}, status: 403},
-			{host: host, headers: []string{"Referer: https://spam.test/\xff"}, status: 403},
+			{host: host, headers: []string{"User-Agent: crawler \xff"}, status: 403},
 			{host: host, headers: []string{"Referer: https://shop.test/"}},
 		})
 	}

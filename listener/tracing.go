@@ -13,6 +13,7 @@ import (
 	typev3 "github.com/envoyproxy/go-control-plane/envoy/type/v3"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/durationpb"
+	"google.golang.org/protobuf/types/known/wrapperspb"
 
 	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/check"
@@ -36,7 +37,7 @@ type Tracing struct {
 	Tracer Tracer `yaml:"tracer"`
 	// Cluster leads to the collector. For gRPC it must speak HTTP/2.
 	Cluster string `yaml:"cluster"`
-	// Timeout bounds a gRPC call to it, unless it is zero.
+	// Timeout is that of its gRPC service, unless it is zero. Envoy's OpenTelemetry exporter does not heed it.
 	Timeout time.Duration `yaml:"timeout"`
 	// Token authenticates the proxy to SkyWalking.
 	Token string `yaml:"token"`
@@ -71,6 +72,9 @@ func (t *Tracing) build() *hcmv3.HttpConnectionManager_Tracing {
 		Name:       "envoy.tracers." + string(cmp.Or(t.Tracer, OpenTelemetry)),
 		ConfigType: &tracev3.Tracing_Http_TypedConfig{TypedConfig: wire.Pack(t.buildTracer())},
 	}}
+	if t.Tracer == SkyWalking { // it passes a trace on only from such a span
+		built.SpawnUpstreamSpan = wrapperspb.Bool(true)
+	}
 	if t.SamplePercent != nil && !t.hasSampler() {
 		built.RandomSampling = &typev3.Percent{Value: *t.SamplePercent}
 	}

@@ -110,7 +110,7 @@ func Keys() []Key {
 		{Name: "gzip-types", read: func(g *configuring, v *value) { g.nginx.gzip.Types = v.mediaTypes() }, Effect: "The media types, beside `text/html`"},
 		{Name: "enable-brotli", read: flag(func(g *configuring) *bool { return &g.nginx.useBrotli }), Effect: "Compresses with Brotli, where a client takes it"},
 		{Name: "brotli-level", read: func(g *configuring, v *value) { g.nginx.brotli.Level = v.number(1, 11) }, Effect: "By default 4"},
-		{Name: "brotli-min-length", read: func(g *configuring, v *value) { g.nginx.brotli.MinBytes = max(v.count(), 1) }, Effect: "By default 20"},
+		{Name: "brotli-min-length", read: func(g *configuring, v *value) { g.nginx.brotli.MinBytes = max(v.count(), 1) }, Effect: "By default 20. A response that Brotli passes over is not gzipped for a client that takes both"},
 		{Name: "brotli-types", read: func(g *configuring, v *value) { g.nginx.brotli.Types = v.mediaTypes() }, Effect: "The media types, beside `text/html`"},
 
 		{Name: "otlp-collector-host", read: func(g *configuring, v *value) { g.nginx.collector.hostname = strings.ToLower(v.checked(check.Address)) }, Effect: "Where traces go"},
