@@ -36,17 +36,18 @@ func (r *reading) finishAddresses() {
 		return
 	}
 	if at != nil || a.config == (route.FilterConfig{}) {
-		config, err := lists.Config(r.site())
+		config, err := lists.Config(r.regexSite())
 		a.config = r.built(at, Paths, config, err)
 	}
-	if lists.Advisory = a.anySuffices; lists.Advisory {
-		config, err := lists.Config(r.site())
+	if a.anySuffices {
+		lists.Advisory = true
+		config, err := lists.Config(r.regexSite())
 		a.advisory = r.built(at, Paths, config, err)
 	}
 }
 
-// site is for the filters that hold regular expressions.
-func (w *work) site() route.Site {
+// regexSite is for the filters that hold regular expressions.
+func (w *work) regexSite() route.Site {
 	return route.Site{StockRegexLimit: w.options.Bootstrap.StockRegexLimit}
 }
 

@@ -73,8 +73,8 @@ func (t *settlement) settleAliases() {
 			case wanted.host != t.name || !t.wins(wanted):
 			case wanted.redirects:
 				t.twin = wanted.name
-			case !slices.Contains(t.host.aliases, wanted.name):
-				t.host.aliases = append(t.host.aliases, wanted.name)
+			case !slices.Contains(t.aliases, wanted.name):
+				t.aliases = append(t.aliases, wanted.name)
 			}
 		}
 	}
@@ -92,7 +92,7 @@ func (t *settlement) wins(wanted alias) bool {
 		}
 		return false
 	}
-	first, _ := t.Source.aliases.First(t.run, key)
+	first, _ := t.wishes.First(t.run, key)
 	if first.host != wanted.host && first.owner != nil {
 		t.tell(wanted.owner, at, model.Conflict, model.Ignored, "%s makes %s a name of %s, and wins it; remove one", first.owner.Key, wanted.name, first.host)
 	}

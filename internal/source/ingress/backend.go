@@ -112,8 +112,8 @@ func (r *rule) backendOf(p ownedPath, fallback cluster.Name) route.Backend {
 	name, _, refusal := r.services.Find(r.run, r.id.Value(), p.backend)
 	if refusal != nil {
 		effect := model.AnswersError
-		if name, tuning.Fallback = fallback, (cluster.Name{}); name != (cluster.Name{}) {
-			effect = model.Approximated
+		if fallback != (cluster.Name{}) {
+			name, tuning.Fallback, effect = fallback, cluster.Name{}, model.Approximated
 		}
 		r.problems.Problems = append(r.problems.Problems, report.Place{Object: p.owner.Key, Field: p.backendAt()}.Problem(effect, refusal))
 	}

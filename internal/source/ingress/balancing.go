@@ -137,7 +137,8 @@ func (r *rule) applyAffinity(spec *route.Spec, b *balancing) {
 		return
 	}
 	config, err := filter.Session(cookie)
-	if r.skip("affinity-mode", invalid(err)); err == nil {
+	r.skip("affinity-mode", invalid(err))
+	if err == nil {
 		spec.Filters.Configs = append(spec.Filters.Configs, config)
 	}
 }

@@ -48,9 +48,6 @@ type choice struct {
 	inCookie, toCanary bool
 }
 
-// A canaryPath is a canary's claim to a part of a path.
-type canaryPath = ownedPath
-
 // suspectCanary takes a key that could not be read. If it may be "canary", the Ingress must not
 // pass for a main one, and take the paths that it was to share.
 func (r *reading) suspectCanary(key string) {
@@ -112,7 +109,7 @@ func (t *settlement) addCanary(p ownedPath, main *object) {
 		t.tell(p.owner, p.at(), model.Conflict, model.Dropped, "%s is the canary of this path on %s, and there can be only one; remove one", others[0].owner.Key, t.name)
 	default:
 		if t.canaries == nil {
-			t.canaries = map[pathKey][]canaryPath{}
+			t.canaries = map[pathKey][]ownedPath{}
 		}
 		t.canaries[p.normal()] = append(others, p)
 		t.reportOverruled(p.owner, main)
@@ -172,7 +169,7 @@ func (c choice) narrow(match route.Match) route.Match {
 }
 
 // canaryOf returns the rule as it is for a canary's backend alone.
-func (r *rule) canaryOf(p canaryPath) route.Spec {
+func (r *rule) canaryOf(p ownedPath) route.Spec {
 	spec, fallback := r.spec, r.fallback()
 	if !r.isNginx() {
 		fallback, _, _ = r.services.Find(r.run, r.id.Value(), r.path.backend)
@@ -194,7 +191,7 @@ func (r *rule) balancingOf(o *object) *balancing {
 }
 
 // shareAffinity has a weighted rule hash what a canary needs too, and keep a client with a cookie on its side.
-func (r *rule) shareAffinity(weighted, toCanary *route.Spec, p canaryPath) {
+func (r *rule) shareAffinity(weighted, toCanary *route.Spec, p ownedPath) {
 	if len(weighted.Hash) == 0 {
 		weighted.Hash = toCanary.Hash
 	}

@@ -105,7 +105,8 @@ func (t *settlement) settleTLS() {
 	t.settleServerTLS()
 	own, asked := t.findCertificate(t.name)
 	if t.name == hosts.Any {
-		if t.certificate = cmp.Or(t.config.defaultCertificate, own); t.certificate.Name != "" && !t.config.rejectsHandshake {
+		t.certificate = cmp.Or(t.config.defaultCertificate, own)
+		if t.certificate.Name != "" && !t.config.rejectsHandshake {
 			t.listen(t.name, t.certificate)
 		}
 		return
@@ -124,7 +125,7 @@ func (t *settlement) settleTLS() {
 		t.reportNoCertificate()
 	}
 	t.listen(t.name, t.certificate)
-	for _, name := range t.host.aliases {
+	for _, name := range t.aliases {
 		forAlias, _ := t.findCertificate(name)
 		t.listen(name, cmp.Or(forAlias, t.certificate))
 	}

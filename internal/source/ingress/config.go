@@ -114,22 +114,22 @@ func (s *Source) readConfig(run *memo.Run, id proxyID) *config {
 func (g *configuring) readOptions() {
 	c, options := g.config, g.options.Ingress
 	g.problems.Object = classKey(g.id.Value())
-	var refusal *report.Refusal
-	ofOption := func(name string) bool {
+	isUsable := func(option string, refusal *report.Refusal) bool {
 		if refusal != nil {
-			g.problems.Addf(nil, refusal.Reason, model.Ignored, "the option ingress.%s: %s", name, refusal.Message)
+			g.problems.Addf(nil, refusal.Reason, model.Ignored, "the option ingress.%s: %s", option, refusal.Message)
 		}
-		return refusal != nil
+		return refusal == nil
 	}
 	if options.DefaultCertificate != "" {
-		if c.defaultCertificate, refusal = g.secrets.KeyPair(g.run, g.named(kind.Secret, options.DefaultCertificate)); ofOption("defaultCertificate") {
-			c.defaultCertificate = cluster.Secret{}
+		if certificate, refusal := g.secrets.KeyPair(g.run, g.named(kind.Secret, options.DefaultCertificate)); isUsable("defaultCertificate", refusal) {
+			c.defaultCertificate = certificate
 		}
 	}
 	if options.DefaultBackend != "" {
 		key := g.named(kind.Service, options.DefaultBackend)
-		c.defaultBackend, _, refusal = g.services.Find(g.run, g.id.Value(), service.Reference{Namespace: key.Namespace, Name: key.Name})
-		ofOption("defaultBackend")
+		if name, _, refusal := g.services.Find(g.run, g.id.Value(), service.Reference{Namespace: key.Namespace, Name: key.Name}); isUsable("defaultBackend", refusal) {
+			c.defaultBackend = name
+		}
 	}
 	c.trustsProto = g.HTTP.TrustedHops > 0 || len(g.HTTP.TrustedRanges) > 0
 	if tracing := g.HTTP.Tracing; tracing != nil {

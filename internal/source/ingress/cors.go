@@ -79,7 +79,7 @@ func (r *reading) finishCORS() {
 	} else if policy.Headers == nil {
 		policy.Headers = strings.Fields("DNT X-CustomHeader Keep-Alive User-Agent X-Requested-With If-Modified-Since Cache-Control Content-Type Authorization")
 	}
-	config, err := policy.Config(r.site())
+	config, err := policy.Config(r.regexSite())
 	c.config = r.built(r.settings.at("enable-cors"), Nothing, config, err)
 }
 

@@ -79,7 +79,8 @@ func (r *rule) applyErrorPages() {
 		pages.Hostname = strings.Replace(r.hostname, "*", "error-page", 1)
 	}
 	config, err := pages.Config()
-	if r.skip("custom-http-errors", invalid(err)); err == nil {
+	r.skip("custom-http-errors", invalid(err))
+	if err == nil {
 		r.use(config)
 		r.edit(&route.HeaderEdits{Set: []route.Header{{Name: "x-original-uri", Value: "%REQ(:path)%", Format: true}}}, nil)
 		r.addPageRoute(server)
@@ -89,7 +90,7 @@ func (r *rule) applyErrorPages() {
 // addPageRoute adds, once for each place, the route that the request for a page finds.
 func (r *rule) addPageRoute(server cluster.Name) {
 	name := hosts.RuleName(r.object.Key, 0, 0) + "/error-page"
-	if slices.ContainsFunc(r.placed, func(p hosts.Placed) bool { return p.Name == name && p.Site == r.place.site && p.Hostname == r.hostname }) {
+	if slices.ContainsFunc(r.placed, func(p hosts.Placed) bool { return p.Name == name && p.Site == r.site && p.Hostname == r.hostname }) {
 		return
 	}
 	r.add(r.place, hosts.HostRank+1, route.Spec{

@@ -143,7 +143,7 @@ func (a *externalAuth) standardHeaders() []filter.TemplateHeader {
 	if returnTo == nil {
 		returnTo = part("header :path")
 	}
-	headers := []filter.TemplateHeader{
+	return []filter.TemplateHeader{
 		{Name: "x-original-url", Value: filter.Template{"", "header x-forwarded-proto", "://", "header :authority", "", "header :path", ""}},
 		{Name: "x-original-method", Value: part("header :method")},
 		{Name: "x-original-uri", Value: part("header :path")},
@@ -153,7 +153,6 @@ func (a *externalAuth) standardHeaders() []filter.TemplateHeader {
 		{Name: "x-auth-request-redirect", Value: returnTo},
 		{Name: "x-sent-from", Value: filter.Template{"nginx-ingress-controller"}},
 	}
-	return headers
 }
 
 // signInURL adds the parameter with the request's URL, unless it is there.

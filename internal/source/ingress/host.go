@@ -27,7 +27,7 @@ type host struct {
 	losers map[pathID]bool
 	shut   map[model.Key]bool
 	// canaries are by the path that they share.
-	canaries map[pathKey][]canaryPath
+	canaries map[pathKey][]ownedPath
 
 	// aliases are served alike, and twin redirects here.
 	aliases []string

@@ -23,7 +23,7 @@ func mirrorFamily() Family {
 		{Name: "mirror-request-body", Grade: Refused, read: readMirrorBody, Effect: "Bodies are always copied, so `off` stops the mirror. The paths stay open"},
 		{Name: "mirror-target-service", Of: HigressEitherPrefix, read: readMirrorService, Effect: "Copies requests to `[NAMESPACE/]NAME[:PORT]`"},
 		{Name: "mirror-target-fqdn", Of: HigressEitherPrefix, read: func(s *settings, v *value) {
-			s.mirror.hostname, s.mirror.to.hostname = "", strings.ToLower(v.checked(check.Address))
+			s.mirror.to.hostname = strings.ToLower(v.checked(check.Address))
 		},
 			Effect: "Copies them to this host. It wins over the Service"},
 		{Name: "mirror-target-fqdn-port", Of: HigressEitherPrefix, read: func(s *settings, v *value) { s.mirror.to.port = uint16(v.number(1, math.MaxUint16)) }, Effect: "Its port; by default 80"},
@@ -48,7 +48,8 @@ func readMirrorURL(s *settings, v *value) {
 }
 
 func readMirrorBody(s *settings, v *value) {
-	if s.mirror.stopped = v.text != "on"; s.mirror.stopped {
+	s.mirror.stopped = v.text != "on"
+	if s.mirror.stopped {
 		v.problems.Addf(v.at, model.Unsupported, model.Dropped, "Envoy always copies the body, so nothing is mirrored; set it to on, if the mirror may see bodies")
 	}
 }

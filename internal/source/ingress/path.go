@@ -185,12 +185,11 @@ func (l *lowering) regexPathOf(p *path) (route.Path, error) {
 		return route.Path{Type: route.TextPrefix, Value: p.text, IgnoreCase: true}, nil
 	}
 	_, err := check.Regex(p.text) // alone too, or "a)(b" would pass
-	if _, wholeErr := check.Regex(l.patternOf(p)); err == nil && wholeErr == nil {
-		return route.Path{Type: route.Regex, Value: l.patternOf(p)}, nil
-	} else if err == nil {
-		err = wholeErr
+	_, wholeErr := check.Regex(l.patternOf(p))
+	if err := cmp.Or(err, wholeErr); err != nil {
+		return route.Path{Type: route.TextPrefix, Value: literalStart(p.text), IgnoreCase: ignoreCase}, err
 	}
-	return route.Path{Type: route.TextPrefix, Value: literalStart(p.text), IgnoreCase: ignoreCase}, err
+	return route.Path{Type: route.Regex, Value: l.patternOf(p)}, nil
 }
 
 // literalStart returns what every path that an expression matches starts with.

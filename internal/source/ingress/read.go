@@ -72,7 +72,8 @@ func (r *reading) read(e *entry, v *value) {
 		return
 	}
 	changed := *r.settings
-	if e.read(&changed, v); v.refusal != nil {
+	e.read(&changed, v)
+	if v.refusal != nil {
 		r.lose(v.at, v.refusal.Reason, e.Guards, "%s", v.refusal.Message)
 		r.suspectCanary(NginxPrefix + e.Name)
 		return

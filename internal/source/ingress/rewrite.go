@@ -96,7 +96,8 @@ func (r *rule) applyRewrite() {
 	}
 	if change != nil && w.prefix != nil {
 		header, err := headerOf("x-forwarded-prefix", filled(w.prefix, r.known))
-		if r.skip("x-forwarded-prefix", invalid(err)); err == nil {
+		r.skip("x-forwarded-prefix", invalid(err))
+		if err == nil {
 			r.edit(&route.HeaderEdits{Set: []route.Header{header}}, nil)
 		}
 	}

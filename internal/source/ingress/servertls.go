@@ -55,7 +55,8 @@ func (v *value) ciphers() []string {
 		case word[0] == '+' || word[0] == '@' || strings.HasPrefix(word, "TLS_"): // an order, or one of TLS 1.3
 		default:
 			ofKind := slices.DeleteFunc(tlscontext.DefaultCiphers(), func(cipher string) bool { return !isCipherOf(cipher, word) })
-			if chosen = append(chosen, ofKind...); len(ofKind) == 0 {
+			chosen = append(chosen, ofKind...)
+			if len(ofKind) == 0 {
 				unknown = append(unknown, word)
 			}
 		}
@@ -94,7 +95,8 @@ func (v *value) versions() (lowest, highest string) {
 			versions = append(versions, version)
 		}
 	}
-	if v.require(len(versions) > 0, "must list a version of TLS"); v.refusal != nil {
+	v.require(len(versions) > 0, "must list a version of TLS")
+	if v.refusal != nil {
 		return "", ""
 	}
 	return slices.Min(versions), slices.Max(versions)
@@ -131,7 +133,8 @@ func (t *settlement) settleServerTLS() {
 			t.passthrough = &p
 		}
 	}
-	if t.closed = t.passthrough == nil; t.closed {
+	if t.passthrough == nil {
+		t.closed = true
 		t.tell(o, o.settings.at("ssl-passthrough"), model.InvalidValue, model.AnswersError,
 			"it needs a rule with a host and the path /, on a host that checks no client certificates; until then %s is closed", t.name)
 	}

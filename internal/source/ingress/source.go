@@ -36,10 +36,10 @@ type Source struct {
 	options  model.Options
 
 	classes
-	// claims has the Ingresses on each host, and aliases those that want it as another name.
-	claims  *memo.Index[hostKey, *object]
-	aliases *memo.Index[hostKey, alias]
-	rates   *memo.Index[proxyID, filter.Rate]
+	// claims has the Ingresses on each host, and wishes those that want it as another name.
+	claims *memo.Index[hostKey, *object]
+	wishes *memo.Index[hostKey, alias]
+	rates  *memo.Index[proxyID, filter.Rate]
 
 	configs *memo.Unit[proxyID, *config]
 	proxies *memo.Unit[proxyID, struct{}]
@@ -59,7 +59,7 @@ func New(graph *memo.Graph, feed *input.Feed, services *service.Resolver, table 
 	s := &Source{graph: graph, feed: feed, services: services, table: table, secrets: secrets, options: options}
 	s.declareClasses()
 	s.claims = memo.NewIndex[hostKey](graph, (*object).compare)
-	s.aliases = memo.NewIndex[hostKey](graph, alias.compare)
+	s.wishes = memo.NewIndex[hostKey](graph, alias.compare)
 	s.rates = memo.NewIndex[proxyID](graph, filter.Rate.Compare)
 	s.configs = memo.NewUnit(graph, s.readConfig)
 	s.proxies = memo.NewUnit(graph, s.serve)
@@ -110,7 +110,7 @@ func (s *Source) addIngress(run *memo.Run, w walk, m member) {
 		s.hosts.Keep(run, hostKey{w.proxy, name})
 	}
 	for _, wanted := range o.wantedAliases() {
-		s.aliases.Emit(run, hostKey{w.proxy, wanted.name}, wanted)
+		s.wishes.Emit(run, hostKey{w.proxy, wanted.name}, wanted)
 	}
 	if !o.settings.canary.on {
 		s.table.Attachments.Emit(run, w.proxy.Value(), hosts.Attachment{Route: m.key, Lowering: objectLowering{s, w.proxy, o}})

@@ -40,7 +40,8 @@ type timeouts struct {
 }
 
 func readTryTimeout(s *settings, v *value) {
-	if s.timeouts.eachTry = v.seconds(); s.timeouts.eachTry > 0 && v.isNginx() {
+	s.timeouts.eachTry = v.seconds()
+	if s.timeouts.eachTry > 0 && v.isNginx() {
 		v.fail(model.Unsupported, "Envoy has no time within which retries must start; lower proxy-next-upstream-tries")
 	}
 }
@@ -70,9 +71,10 @@ func readRetryConditions(s *settings, v *value) {
 			retry.Statuses = append(retry.Statuses, uint32(status))
 		}
 	}
-	if s.timeouts.conditions = retry; off {
-		s.timeouts.conditions = &route.Retry{}
+	if off {
+		retry = &route.Retry{}
 	}
+	s.timeouts.conditions = retry
 }
 
 func (r *reading) finishTimeouts() {
@@ -92,7 +94,8 @@ func (r *reading) finishTimeouts() {
 	if r.isNginx() {
 		retry.Attempts = cmp.Or(retry.Attempts, 10) - 1
 	}
-	if t.retry = &retry; retry.Attempts == 0 || len(retry.On)+len(retry.Statuses) == 0 {
+	t.retry = &retry
+	if retry.Attempts == 0 || len(retry.On)+len(retry.Statuses) == 0 {
 		t.retry = nil
 	}
 }
@@ -100,7 +103,11 @@ func (r *reading) finishTimeouts() {
 func (r *rule) applyTimeouts() {
 	t, standard := &r.settings.timeouts, r.config.defaults.timeouts.idle
 	r.spec.Timeout, r.spec.Retry = t.whole, t.retry
-	if idle := max(t.idle, t.whole); idle != standard && t.idle != 0 || t.idle == 0 && standard != 0 {
-		r.spec.IdleTimeout = &idle
+	idle := t.idle
+	if idle != 0 { // it must not end a request that has been given longer
+		idle = max(idle, t.whole)
+	}
+	if idle != standard {
+		r.spec.IdleTimeout = new(idle)
 	}
 }

@@ -151,7 +151,8 @@ func (l *lowering) addCertificate(served []host, entry api.KnativeTLS, at *repor
 	for i := range served {
 		h := &served[i]
 		if h.secrets == nil && slices.ContainsFunc(names, func(name string) bool { return hosts.Covers(name, h.name) }) {
-			if h.secure = true; !refused {
+			h.secure = true
+			if !refused {
 				h.secrets = []cluster.Secret{certificate}
 			}
 		}

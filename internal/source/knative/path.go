@@ -80,7 +80,8 @@ func (l *lowering) lowerSplits(written []api.KnativeSplit, at *report.Field, fau
 	total := 0
 	for i, split := range withDefaults(written) {
 		faults.Require(split.Percent >= 0 && split.Percent <= 100, check.Item("splits", i)+".percent", "must be 0 to 100")
-		if total += split.Percent; split.Percent <= 0 {
+		total += split.Percent
+		if split.Percent <= 0 {
 			continue
 		}
 		name, refusal := l.resolve(split)

@@ -22,7 +22,8 @@ func hashOf(key model.Key, written *api.KnativeSpec) string {
 	spec.Rules = slices.Clone(spec.Rules)
 	for i := range spec.Rules {
 		r := &spec.Rules[i]
-		if r.Visibility = cmp.Or(r.Visibility, externalIP); r.HTTP == nil {
+		r.Visibility = cmp.Or(r.Visibility, externalIP)
+		if r.HTTP == nil {
 			continue
 		}
 		r.HTTP = &api.KnativeHTTP{Paths: slices.Clone(r.HTTP.Paths)}

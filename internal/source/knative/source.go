@@ -91,7 +91,8 @@ func (s *Source) attach(run *memo.Run, proxy model.Proxy, key model.Key) {
 			s.table.AddListener(run, hosts.Listener{Site: unique.Make(site), Source: key.Sibling(kind.IngressClass, "", proxy.Name)})
 		}
 		for _, h := range l.hosts {
-			if site.Hostname = h.name; port.TLS && h.secure && h.isServedOn(port) {
+			if port.TLS && h.secure && h.isServedOn(port) {
+				site.Hostname = h.name
 				s.table.AddListener(run, hosts.Listener{Site: unique.Make(site), Source: key, Secrets: h.secrets, Closed: h.secrets == nil, Shares: h.name != hosts.Any})
 			}
 		}

@@ -150,7 +150,8 @@ func readRiskLevel(_ *configuring, v *value) {
 
 func readHeaderBuffers(g *configuring, v *value) {
 	words := strings.Fields(v.text)
-	if v.require(len(words) == 2, `must be a number and a size, such as "4 8k"`); len(words) != 2 {
+	if len(words) != 2 {
+		v.fail(model.InvalidValue, `must be a number and a size, such as "4 8k"`)
 		return
 	}
 	v.text = words[0]
@@ -170,7 +171,8 @@ func blockHeader(name string) func(*configuring, *value) {
 		for _, item := range v.list() {
 			blocked := route.ValueMatch{Name: name, Value: strings.Trim(item, `"'`)}
 			if pattern, isPattern := strings.CutPrefix(blocked.Value, "~"); isPattern {
-				if v.text = pattern; strings.HasPrefix(pattern, "*") {
+				v.text = pattern
+				if strings.HasPrefix(pattern, "*") {
 					v.text = "(?i)" + pattern[1:]
 				}
 				blocked.Type, blocked.Value = route.Matches, v.containing()

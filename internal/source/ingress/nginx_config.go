@@ -99,7 +99,8 @@ func (g *configuring) readKey(name string, v *value) {
 		g.lose(v.at, model.Unsupported, scope, "%s", key.Effect)
 	case isKey:
 		draft, config, settings, frame := *g, *g.config, *g.settings, *g.Frame
-		if key.read(g, v); v.refusal != nil {
+		key.read(g, v)
+		if v.refusal != nil {
 			draft.problems = g.problems
 			*g, *g.config, *g.settings, *g.Frame = draft, config, settings, frame
 			g.refuse(v.at, scope, v.refusal)

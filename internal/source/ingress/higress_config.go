@@ -147,7 +147,8 @@ func (g *configuring) readGzip(written higressGzip) {
 	level, err := strconv.ParseUint(strings.TrimPrefix(name, "COMPRESSION_LEVEL_"), 10, 8)
 	faults.Require(err == nil, "compressionLevel", "must be BEST_COMPRESSION, BEST_SPEED, DEFAULT_COMPRESSION or COMPRESSION_LEVEL_1 to 9")
 	c.Level = uint32(level)
-	if faults.Add("", c.Validate()); g.problems.Invalid(report.At(higressField+".gzip"), model.Ignored, faults.Err()) {
+	faults.Add("", c.Validate())
+	if g.problems.Invalid(report.At(higressField+".gzip"), model.Ignored, faults.Err()) {
 		c = standard
 	}
 	g.Filters.Compressors = []filter.Compressor{c}
