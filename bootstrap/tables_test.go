@@ -17,7 +17,7 @@ import (
 )
 
 func TestSharedTableIsCutOnlyWhenLarge(t *testing.T) {
-	for apps, want := range map[int][]string{2: {"app-0.example.com", "app-1.example.com"}, 200: {"app-0.example.com", "other-hosts"}} {
+	for apps, want := range map[int][]string{2: {"*", "app-0.example.com", "app-1.example.com"}, 200: {"app-0.example.com", "other-hosts"}} {
 		var objects []model.Object
 		for n := range apps {
 			written := workload.Ingress(n)

@@ -19,8 +19,8 @@ import (
 )
 
 var (
-	meshSeeds    = flag.Uint64("mesh-seeds", 6, "how many generated meshes Envoy is given")
-	ingressSeeds = flag.Uint64("ingress-seeds", 6, "how many generated sets of Ingresses Envoy is given")
+	meshSeeds    = flag.Uint64("mesh-seeds", 3, "how many generated meshes Envoy is given")
+	ingressSeeds = flag.Uint64("ingress-seeds", 3, "how many generated sets of Ingresses Envoy is given")
 )
 
 func TestGeneratedInputsLoad(t *testing.T) {

@@ -63,7 +63,7 @@ func TestEachCarriedAnnotationIsTested(t *testing.T) {
 	}
 	for _, family := range ingress.Families() {
 		for _, a := range family.Annotations {
-			if a.Grade <= ingress.Partly && !covered[a.Name] {
+			if a.Grade.IsCarried() && !covered[a.Name] {
 				t.Errorf("no test covers %s", a.Name)
 			}
 		}

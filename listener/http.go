@@ -3,6 +3,8 @@ package listener
 import (
 	"math"
 	"net/netip"
+	"slices"
+	"strings"
 	"time"
 
 	corev3 "github.com/envoyproxy/go-control-plane/envoy/config/core/v3"
@@ -49,6 +51,8 @@ type HTTPSettings struct {
 	// DropUnderscores removes the headers whose names hold "_".
 	DropUnderscores bool          `yaml:"dropUnderscores"`
 	HTTP2           HTTP2Settings `yaml:"http2"`
+	// Upgrades are the protocols that a request may switch to, beside "websocket".
+	Upgrades []string `yaml:"upgrades"`
 	// KeepSlashes leaves "//" in a path, where it is else made "/" before routing.
 	KeepSlashes bool       `yaml:"keepSlashes"`
 	AccessLog   *AccessLog `yaml:"accessLog"`
@@ -92,6 +96,10 @@ func (s HTTPSettings) Validate() error {
 	}
 	faults.Add("headersTimeout", check.Timeout(&s.HeadersTimeout))
 	faults.Require(s.MaxHeadersKiB <= maxHeadersKiB, "maxHeadersKiB", "must be at most 8192")
+	for i, protocol := range s.Upgrades {
+		isRepeat := slices.ContainsFunc(append([]string{"websocket"}, s.Upgrades[:i]...), func(earlier string) bool { return strings.EqualFold(earlier, protocol) })
+		faults.Require(check.Name(protocol) == nil && !isRepeat, check.Item("upgrades", i), "must name a protocol other than websocket, once")
+	}
 	faults.Add("http2", s.HTTP2.validate())
 	if s.AccessLog != nil {
 		faults.Add("accessLog", s.AccessLog.validate())
@@ -139,6 +147,9 @@ func buildConnectionManager(c Chain) *hcmv3.HttpConnectionManager {
 
 		AccessLog: c.HTTP.AccessLog.build(),
 		Tracing:   c.HTTP.Tracing.build(),
+	}
+	for _, protocol := range c.HTTP.Upgrades {
+		manager.UpgradeConfigs = append(manager.UpgradeConfigs, &hcmv3.HttpConnectionManager_UpgradeConfig{UpgradeType: protocol})
 	}
 	if c.HTTP.HeadersTimeout > 0 {
 		manager.RequestHeadersTimeout = durationpb.New(c.HTTP.HeadersTimeout)

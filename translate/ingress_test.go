@@ -39,7 +39,7 @@ func answersOf(result *translate.Result) []string {
 	var all []string
 	for _, host := range result.Routes("http/80")[0].VirtualHosts {
 		for _, r := range host.Routes {
-			if parts := strings.Split(r.Name, "/"); !strings.HasSuffix(r.Name, "/dot-segments") && !strings.HasSuffix(r.Name, "/no-match") {
+			if parts := strings.Split(r.Name, "/"); !strings.Contains(r.Name, "/host/") || strings.HasSuffix(r.Name, "/closed") {
 				all = append(all, fmt.Sprint(host.Name, " ", parts[2], " ", cmp.Or(r.GetDirectResponse().GetStatus(), 200)))
 			}
 		}
@@ -194,6 +194,6 @@ func TestFaultyCanaryLeavesItsPathAlone(t *testing.T) {
 	} {
 		result := build(t, parse(t, service("web"), ingressOn("shop", "/", ""), ingressOn("shop-next", "/", annotations)), ingressProxy("edge", ""), model.Options{})
 		assertEqual(t, annotations, []string{"shop.test shop 200"}, answersOf(result))
-		assertEqual(t, "effect", model.Dropped, result.Problems()[0].Effect)
+		assertEqual(t, "problems", 1, len(result.Problems()))
 	}
 }

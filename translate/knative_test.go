@@ -72,7 +72,9 @@ func knativeRoutes(result *translate.Result, domain string) []string {
 	for _, host := range result.Routes("http/80")[0].VirtualHosts {
 		if slices.Contains(host.Domains, domain) {
 			for _, r := range host.Routes {
-				names = append(names, strings.TrimPrefix(r.Name, "Ingress/default/"))
+				if name, written := strings.CutPrefix(r.Name, "Ingress/default/"); written {
+					names = append(names, name)
+				}
 			}
 		}
 	}

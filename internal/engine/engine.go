@@ -96,7 +96,7 @@ func (e *Engine) declareSources() {
 	istio.New(g, e.feed, e.services, e.table, e.store, e.options)
 	e.gatewayAPI = gatewayapi.New(g, e.feed, e.services, e.table, e.store, e.hooks, e.options)
 	e.ingress = ingress.New(g, e.feed, e.services, e.table, e.store, e.options)
-	e.knative = knative.New(g, e.feed, e.services, e.table, e.store, e.options)
+	e.knative = knative.New(g, e.feed, e.services, e.table, e.store, e.ingress.Claimant, e.options)
 	neutral.New(g, e.feed, e.services, e.table, e.store, e.options)
 	unsupported.Watch(e.feed, e.table, e.hooks.Declares)
 	e.planner = mesh.New(g, e.services, e.table, e.store, e.options)

@@ -177,7 +177,7 @@ func Samples() map[string]Sample {
 		"service-upstream":       flagSample,
 		"proxy-ssl-secret":       secretSample.needs("backend-protocol"),
 		"proxy-ssl-verify":       switchSample.needs("backend-protocol", "proxy-ssl-secret"),
-		"proxy-ssl-verify-depth": valid("3", "0").not("100").needs("backend-protocol", "proxy-ssl-secret", "proxy-ssl-verify"),
+		"proxy-ssl-verify-depth": reported("3"),
 		"proxy-ssl-name":         valid("inner.test").not("a b").needs("backend-protocol", "proxy-ssl-secret", "proxy-ssl-verify"),
 		"proxy-ssl-server-name":  switchSample.needs("backend-protocol", "proxy-ssl-name"),
 		"proxy-ssl-protocols":    valid("TLSv1.3", "TLSv1 TLSv1.1", "SSLv3 TLSv1.2").not("SSLv3", "TLS").needs("backend-protocol"),

@@ -78,6 +78,9 @@ const (
 	NoMatchRank uint64 = iota << 56
 	// DefaultBackendRank is for an Ingress's default backend.
 	DefaultBackendRank
+	// KnativeRank and ProbeRank are for Knative's paths, which so cannot take an Ingress's requests.
+	KnativeRank
+	ProbeRank
 	// RootRank, RegexRank, PrefixRank and ExactRank are for paths.
 	RootRank
 	RegexRank

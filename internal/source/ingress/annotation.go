@@ -43,6 +43,8 @@ const (
 	HigressEitherPrefix
 )
 
+func (o Owner) isHigress() bool { return o == Higress || o == HigressEitherPrefix }
+
 // Grade says how far an annotation is carried out.
 type Grade uint8
 
@@ -56,6 +58,9 @@ const (
 	// Refused is reported, and closes what it guards.
 	Refused
 )
+
+// IsCarried reports whether an annotation takes effect, wholly or partly.
+func (g Grade) IsCarried() bool { return g == Carried || g == Partly }
 
 // Scope is what an annotation guards.
 type Scope uint8

@@ -15,7 +15,7 @@ import (
 func canaryFamily() Family {
 	return Family{Title: "Canaries", Annotations: []Annotation{
 		{Name: "canary", Of: Both, Guards: Paths, read: func(s *settings, v *value) { s.canary.on = v.flag() },
-			Effect: "Its paths take a part of the requests of another Ingress's, under that one's annotations but for balancing and affinity. In the nginx dialect a path has one canary, and header, cookie and weight decide in turn. In Higress's it may have several, each with one of the three and its own header edits, and one without endpoints falls back. A faulty canary gets no request"},
+			Effect: "Its paths take a part of the requests of another Ingress's, under that one's annotations but for balancing and affinity. In the nginx dialect a path has one canary, and header, cookie and weight decide in turn. In Higress's it may have several, each with one of the three and its own header edits. One that is faulty or has no endpoints gets no request"},
 		{Name: "canary-by-header", Of: Both, read: func(s *settings, v *value) { s.canary.header = v.checked(check.Token) },
 			Effect: "The header that decides by `always` or, in the nginx dialect, `never`"},
 		{Name: "canary-by-header-value", Of: Both, Guards: Paths, read: func(s *settings, v *value) { s.canary.value = v.checked(check.HeaderValue) },
@@ -36,6 +36,8 @@ type canary struct {
 	on                             bool
 	header, value, pattern, cookie string
 	weight, total                  uint32
+	// suspected says that it may have been meant as one. Its closed paths then yield to any other's.
+	suspected bool
 	// roams lets a client with an affinity cookie change sides.
 	roams bool
 	// choices are tried in order, before the weights.
@@ -48,16 +50,9 @@ type choice struct {
 	inCookie, toCanary bool
 }
 
-// suspectCanary takes a key that could not be read. If it may be "canary", the Ingress must not
-// pass for a main one, and take the paths that it was to share.
-func (r *reading) suspectCanary(key string) {
-	_, name, _ := strings.Cut(key, "/")
-	r.settings.canary.on = r.settings.canary.on || meantPrefix(key) != "" && nearestName(name) == "canary"
-}
-
 func (r *reading) finishCanary() {
 	s, c := r.settings, &r.settings.canary
-	if !c.on && s.has("canary-by-header", "canary-by-cookie", "canary-weight") && !s.has("canary") {
+	if !c.on && s.has("canary-by-header", "canary-by-cookie", "canary-weight") && !s.has("canary") && !c.suspected {
 		r.lose(s.at("canary-by-header", "canary-by-cookie", "canary-weight"), model.InvalidValue, Nothing, `it counts only with canary: "true"; add that`)
 	}
 	c.total = cmp.Or(c.total, 100)
@@ -170,15 +165,13 @@ func (c choice) narrow(match route.Match) route.Match {
 
 // canaryOf returns the rule as it is for a canary's backend alone.
 func (r *rule) canaryOf(p ownedPath) route.Spec {
-	spec, fallback := r.spec, r.fallback()
-	if !r.isNginx() {
-		fallback, _, _ = r.services.Find(r.run, r.id.Value(), r.path.backend)
-	}
+	spec := r.spec
+	main, _, _ := r.services.Find(r.run, r.id.Value(), r.path.backend) // that has been reported
 	if own := r.balancingOf(p.owner); own != &r.settings.balancing {
 		spec.Hash, spec.Filters.Configs = nil, slices.Clone(spec.Filters.Configs)
 		r.applyAffinity(&spec, own)
 	}
-	spec.Backends = []route.Backend{r.backendOf(p, fallback)}
+	spec.Backends = []route.Backend{r.backendOf(p, cmp.Or(main, r.fallback()))}
 	return spec
 }
 

@@ -28,7 +28,6 @@ func (r *reading) readCertificates(o *object, written []networkingv1.IngressTLS)
 	if r.problems.TakeLost(report.At("spec"), model.AnswersError, "tls") { // plain HTTP must not replace it
 		r.close(Paths)
 	}
-	servesAnyHost := slices.Contains(o.hosts, hosts.Any)
 	for i, entry := range written {
 		at, c := report.At("spec.tls").Item(i), certificate{index: i}
 		if len(entry.Hosts) > 0 {
@@ -41,24 +40,6 @@ func (r *reading) readCertificates(o *object, written []networkingv1.IngressTLS)
 			}
 		}
 		o.certificates = append(o.certificates, c)
-		if servesAnyHost && len(o.paths) > 0 {
-			r.serveAlso(o, c.hosts)
-		}
-	}
-}
-
-// serveAlso has the hosts that only a certificate names served by the rules for any host.
-func (r *reading) serveAlso(o *object, names []string) {
-	forAnyHost := slices.DeleteFunc(slices.Clone(o.paths), func(p path) bool { return p.host != hosts.Any })
-	for _, name := range names {
-		if slices.Contains(o.hosts, name) {
-			continue
-		}
-		o.claim(name)
-		for _, p := range forAnyHost {
-			p.host = name
-			o.paths = append(o.paths, p)
-		}
 	}
 }
 
@@ -109,6 +90,7 @@ func (t *settlement) settleTLS() {
 		if t.certificate.Name != "" && !t.config.rejectsHandshake {
 			t.listen(t.name, t.certificate)
 		}
+		t.listenForUnclaimed()
 		return
 	}
 	above := plainHost
@@ -155,6 +137,22 @@ func (t *settlement) listen(name string, certificate cluster.Secret) {
 		l.Clients, l.Headers = t.clients.build()
 	}
 	t.addListeners(name, l)
+}
+
+// listenForUnclaimed gives a chain to each name that only a certificate has. The rules for any host serve it.
+func (t *settlement) listenForUnclaimed() {
+	seen := map[string]bool{}
+	for _, o := range t.members {
+		for _, c := range o.certificates {
+			for _, name := range c.hosts {
+				key := hostKey{t.id, name}
+				if c.secret.Name != "" && !seen[name] && t.claims.Count(t.run, key)+t.wishes.Count(t.run, key) == 0 {
+					seen[name] = true
+					t.addListeners(name, hosts.Listener{Source: o.Key, TLS: t.serverTLS, Shares: true, Secrets: []cluster.Secret{c.secret}})
+				}
+			}
+		}
+	}
 }
 
 func (t *settlement) listenForTwin() {

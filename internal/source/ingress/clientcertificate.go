@@ -141,9 +141,11 @@ func (r *rule) refusePlainHTTP() bool {
 
 var withoutClientHeaders = &route.HeaderEdits{Remove: []string{"ssl-client-verify", subjectHeader, "ssl-client-issuer-dn", "ssl-client-cert"}}
 
-// applyClientHeaders keeps a client without TLS from writing those that the backend believes.
+// mayForgeClientHeaders reports whether a client without TLS could write those that backends believe.
+func (r *rule) mayForgeClientHeaders() bool { return !r.port.tls && r.host.clients.isOn() }
+
 func (r *rule) applyClientHeaders() {
-	if !r.port.tls && r.host.clients.isOn() {
+	if r.mayForgeClientHeaders() {
 		r.edit(withoutClientHeaders, nil)
 	}
 }

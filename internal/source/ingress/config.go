@@ -35,9 +35,10 @@ type config struct {
 	// defaults are the settings of an Ingress without annotations, and standard the tuning of its backends.
 	defaults *settings
 	standard service.Tuning
-	// globalAuth is on the route tables, or zero. Unguarded turns off what those have to keep clients out.
-	globalAuth route.FilterConfig
-	unguarded  []route.FilterConfig
+	// globalAuth, which asks globalService, is on the route tables, or zero. Unguarded turns off what those have to keep clients out.
+	globalAuth    route.FilterConfig
+	globalService externalAuth
+	unguarded     []route.FilterConfig
 
 	defaultCertificate cluster.Secret
 	defaultBackend     cluster.Name

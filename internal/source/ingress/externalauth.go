@@ -104,14 +104,25 @@ func (r *rule) hasExternalAuth() bool {
 }
 
 func (r *rule) applyExternalAuth() {
-	switch own := &r.settings.externalAuth; {
-	case !r.hasExternalAuth():
+	if !r.hasExternalAuth() {
 		r.override(r.config.globalAuth, route.FilterConfig{})
-	case own.target != nil:
-		config, refusal := r.askService(own, r.known)
-		r.fail("auth-url", refusal)
-		r.use(config)
+		return
 	}
+	asked := r.settings.externalAuth
+	switch isOwn := asked.target != nil; {
+	case !isOwn && !r.mayForgeClientHeaders(): // the route table asks
+		return
+	case !isOwn:
+		asked = r.config.globalService
+	}
+	if r.mayForgeClientHeaders() {
+		for _, name := range withoutClientHeaders.Remove {
+			asked.headers = append(slices.Clip(asked.headers), filter.TemplateHeader{Name: name})
+		}
+	}
+	config, refusal := r.askService(&asked, r.known)
+	r.fail("auth-url", refusal)
+	r.use(config)
 }
 
 // askService returns the settings of the filter that asks. Known fills in what is the same for every request.

@@ -147,6 +147,7 @@ func (t *settlement) lose(p ownedPath, winner *object) {
 	}
 	t.losers[pathID{p.owner.Key, p.index}] = true
 	switch isCopy := winner.Key.Namespace == p.owner.Key.Namespace && winner.Key.Name == p.owner.Key.Name; {
+	case p.owner.settings.canary.suspected: // that has been reported
 	case winner == p.owner:
 		t.tell(p.owner, p.at(), model.Conflict, model.Dropped, "an earlier rule has this path on %s too; remove one", t.name)
 	case !isCopy && (p.kind != defaultPath || t.name != hosts.Any || len(p.owner.hosts) == 1): // else it still serves its own hosts

@@ -24,7 +24,7 @@ func (t *settlement) needsOwnRules() bool {
 		return slices.ContainsFunc(o.paths, func(p path) bool { return p.host == t.name })
 	})
 	return t.closed || t.guarded || t.twin != "" || t.appRoot.path != "" || t.hasOwnTable() ||
-		t.options.Ingress.DefaultBackend != "" || t.isNginx() && t.name != hosts.Any && (!hasPath || strings.HasPrefix(t.name, "*"))
+		t.options.Ingress.DefaultBackend != "" || t.isNginx() && (!hasPath || strings.HasPrefix(t.name, "*"))
 }
 
 // Lower implements [hosts.Lowering].
@@ -52,6 +52,9 @@ func (hl hostLowering) Lower(run *memo.Run, use hosts.Use) hosts.Route {
 		if h.appRoot.path != "" {
 			add(hosts.HostRank, l.redirectToAppRoot(h.appRoot))
 		}
+		if l.isNginx() && hl.key.name == hosts.Any {
+			add(hosts.PathRank(hosts.PrefixRank, len(healthPath))-1, l.healthy())
+		}
 		if l.isNginx() || hl.key.name == hosts.Any {
 			add(hosts.NoMatchRank, l.noMatch())
 		}
@@ -63,6 +66,16 @@ func (hl hostLowering) Lower(run *memo.Run, use hosts.Use) hosts.Route {
 
 func answer(name string, match route.Match, status int) route.Spec {
 	return route.Spec{Name: name, Match: match, Response: &route.Response{Status: status}}
+}
+
+const healthPath = "/healthz"
+
+// healthy answers the load balancers that probe ingress-nginx. Knative's prober would take that for its host being served.
+func (l *lowering) healthy() route.Spec {
+	notKnative := route.ValueMatch{Name: "k-network-probe", Type: route.Present, Invert: true}
+	spec := answer("healthz", route.Match{Path: route.Path{Type: route.Exact, Value: healthPath}, Headers: []route.ValueMatch{notKnative}}, http.StatusOK)
+	spec.Filters.Configs = l.config.unguarded
+	return spec
 }
 
 func (l *lowering) noMatch() route.Spec {

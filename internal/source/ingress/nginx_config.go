@@ -58,6 +58,9 @@ func (g *configuring) setNginxDefaults() {
 	s.backend.tuning.IdleTimeout = cmp.Or(s.backend.tuning.IdleTimeout, new(time.Minute))
 	g.HTTP.IdleTimeout, g.HTTP.HeadersTimeout = cmp.Or(g.HTTP.IdleTimeout, new(75*time.Second)), cmp.Or(g.HTTP.HeadersTimeout, time.Minute)
 	g.HTTP.MaxHeadersKiB, g.HTTP.DropUnderscores, g.HTTP.KeepRequestID = cmp.Or(g.HTTP.MaxHeadersKiB, 32), true, true
+	if g.HTTP.Upgrades == nil { // nginx passes any. This is the one that kubectl uses.
+		g.HTTP.Upgrades = []string{"spdy/3.1"}
+	}
 	types := strings.Fields(`text/html text/css text/javascript text/plain text/x-component application/atom+xml application/javascript application/json
 		application/rss+xml application/vnd.ms-fontobject application/x-font-ttf application/x-javascript application/x-web-app-manifest+json
 		application/xhtml+xml application/xml font/opentype image/svg+xml image/x-icon`)
@@ -98,11 +101,10 @@ func (g *configuring) readKey(name string, v *value) {
 	case isKey && key.read == nil:
 		g.lose(v.at, model.Unsupported, scope, "%s", key.Effect)
 	case isKey:
-		draft, config, settings, frame := *g, *g.config, *g.settings, *g.Frame
+		restore := g.checkpoint()
 		key.read(g, v)
 		if v.refusal != nil {
-			draft.problems = g.problems
-			*g, *g.config, *g.settings, *g.Frame = draft, config, settings, frame
+			restore()
 			g.refuse(v.at, scope, v.refusal)
 		}
 	default:
@@ -110,11 +112,25 @@ func (g *configuring) readKey(name string, v *value) {
 	}
 }
 
+// checkpoint returns a function that undoes all that has been read since, but for its problems.
+func (g *configuring) checkpoint() (restore func()) {
+	own, config, settings, frame := *g, *g.config, *g.settings, *g.Frame
+	return func() {
+		own.problems = g.problems
+		*g, *g.config, *g.settings, *g.Frame = own, config, settings, frame
+	}
+}
+
+// lookAlikeKeys are those of ingress-nginx's that are not carried out, and would pass for slips of others.
+func lookAlikeKeys() []string {
+	return []string{"forwarded-host-header", "hide-headers", "proxy-stream-timeout", "upstream-keepalive-time", "use-geoip", "use-geoip2"}
+}
+
 func (g *configuring) reportUnknownKey(name string, at *report.Field) {
 	known := slices.Concat(slices.Collect(maps.Keys(keys())), slices.Collect(maps.Keys(annotations().byKey)))
 	slices.Sort(known)
 	switch nearest := check.Nearest(strings.Replace(name, "allowlist", "whitelist", 1), known...); {
-	case nearest == "":
+	case nearest == "" || slices.Contains(lookAlikeKeys(), name):
 		g.lose(at, model.Unsupported, Nothing, "it is not carried out; remove it")
 	case guardsAll(nearest) && !strings.HasSuffix(nearest, "-snippet"):
 		g.lose(at, model.Unsupported, Paths, "it is not known, and may guard access; did you mean %s?", nearest)
@@ -178,7 +194,7 @@ func (g *configuring) finishGlobalAuth() {
 	if s.externalAuth.target != nil {
 		config, refusal := g.askService(&s.externalAuth, func(string) string { return "" })
 		if !g.refuse(s.at("auth-url"), Paths, refusal) {
-			g.config.globalAuth = config
+			g.config.globalAuth, g.config.globalService = config, s.externalAuth
 		}
 	}
 	s.externalAuth = externalAuth{}

@@ -52,6 +52,9 @@ func (p *path) backendAt() *report.Field {
 }
 
 func (o *object) compare(other *object) int {
+	if order := hosts.FalseFirst(o.settings.canary.suspected, other.settings.canary.suspected); order != 0 {
+		return order
+	}
 	if o.lastNameWins && o.Created.Equal(other.Created) && (o.Key.Namespace != other.Key.Namespace || o.Key.Name != other.Key.Name) {
 		return other.Compare(o.Origin)
 	}

@@ -36,8 +36,9 @@ func page() string {
 	for _, family := range Families() {
 		fmt.Fprintf(&tables, "\n## %s\n\n| Annotation | Of | Carried | Guards | Default | Effect |\n| --- | --- | --- | --- | --- | --- |\n", family.Title)
 		for _, a := range family.Annotations {
-			owner := int(a.Of / Higress)
-			if all[owner]++; a.Grade <= Partly {
+			owner := map[bool]int{true: 1}[a.Of.isHigress()]
+			all[owner]++
+			if a.Grade.IsCarried() {
 				carried[owner]++
 			}
 			name, key := a.Name, ""
@@ -89,7 +90,7 @@ func TestTableIsSound(t *testing.T) {
 	seen := map[string]bool{}
 	for _, family := range Families() {
 		for _, a := range family.Annotations {
-			if seen[a.Name] || a.Grade <= Partly && a.read == nil || keys()[a.Key].Name != "" {
+			if seen[a.Name] || a.Grade.IsCarried() && a.read == nil || keys()[a.Key].Name != "" {
 				t.Errorf("%s is declared twice, is carried with no parser, or has another key's name", a.Name)
 			}
 			seen[a.Name] = true

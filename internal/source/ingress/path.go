@@ -25,7 +25,7 @@ func pathFamily() Family {
 	return Family{Title: "Matching", Annotations: []Annotation{
 		{Name: "use-regex", Of: Both, Grade: Partly, Guards: Paths, read: func(s *settings, v *value) { s.matching.regex = v.flag() },
 			Effect: "Paths are regular expressions, anchored at the start. In the nginx dialect that goes for every path of the host, and case is ignored. They are RE2: one with lookaround or backreferences closes all below its literal start"},
-		{Name: "full-path-regex", Of: Higress, read: func(s *settings, v *value) { s.matching.wholeRegex = v.flag() },
+		{Name: "full-path-regex", Of: Higress, Guards: Paths, read: func(s *settings, v *value) { s.matching.wholeRegex = v.flag() },
 			Effect: "Paths are regular expressions for the whole path"},
 		{Name: "ignore-path-case", Of: HigressEitherPrefix, read: func(s *settings, v *value) { s.matching.ignoreCase = v.flag() },
 			Effect: "Paths match in any case"},
@@ -44,8 +44,10 @@ func pathFamily() Family {
 
 type matching struct {
 	regex, wholeRegex, ignoreCase bool
-	methods                       []string
-	headers, query                []route.ValueMatch
+	// suspected says that an annotation which may have made the paths expressions could not be read.
+	suspected      bool
+	methods        []string
+	headers, query []route.ValueMatch
 	// conditions is all of the last three as one text.
 	conditions string
 }
@@ -82,7 +84,7 @@ const (
 	prefixPath pathKind = iota
 	textPath
 	exactPath
-	// regexPath is Higress's. In ingress-nginx it is the host that makes its paths expressions.
+	// regexPath is mostly Higress's. In ingress-nginx it is the host that makes its paths expressions.
 	regexPath
 	defaultPath
 )
@@ -126,6 +128,9 @@ func (r *reading) readPath(p *path, written *networkingv1.HTTPIngressPath) bool 
 	}
 	if !r.isNginx() {
 		r.settings.readAsHigress(p, written.PathType != nil)
+	}
+	if r.settings.matching.suspected && !isLiteral(strings.ReplaceAll(p.text, ".", "")) { // as text, it would leave its requests to a wider path
+		p.kind = regexPath
 	}
 	return true
 }
@@ -199,17 +204,29 @@ func literalStart(pattern string) string {
 	if end > 0 && strings.ContainsAny(pattern[end:min(end+1, len(pattern))], "*?{") { // that makes the last character optional
 		end--
 	}
-	if !strings.HasPrefix(pattern[:end], "/") {
+	if !strings.HasPrefix(pattern[:end], "/") || hasAlternatives(pattern) {
 		return "/"
 	}
 	return pattern[:end]
+}
+
+// hasAlternatives reports a "|" outside all groups.
+func hasAlternatives(pattern string) bool {
+	depth := 0
+	for _, c := range regexToken.ReplaceAllString(pattern, "") {
+		depth += map[rune]int{'(': 1, ')': -1}[c]
+		if c == '|' && depth <= 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func (l *lowering) rankOf(p *path, h *host) uint64 {
 	m, key := &l.settings.matching, p.normal()
 	conditions := []int{len(m.methods), len(m.headers), len(m.query)}
 	switch {
-	case h.regex: // the longest text first, whatever its type
+	case h.regex || l.isNginx() && key.kind == regexPath: // the longest text first, whatever its type
 		return hosts.PathRank(hosts.PrefixRank, len(p.text), map[pathKind]int{exactPath: 2, prefixPath: 1}[p.kind])
 	case key.kind == exactPath:
 		return hosts.PathRank(hosts.ExactRank, len(key.text), conditions...)

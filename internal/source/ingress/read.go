@@ -44,7 +44,7 @@ func (r *reading) readAnnotations(written map[string]string) {
 		if e, subject := r.recognize(key); e != nil {
 			r.read(e, &value{reading: r, text: strings.TrimSpace(written[key]), subject: subject, at: annotationField(key)})
 		} else {
-			r.suspectCanary(key)
+			r.suspect(key)
 		}
 	}
 	r.finish()
@@ -57,7 +57,7 @@ func (r *reading) takeUnreadAnnotations() {
 			scope := guessScope(key)
 			r.problems.TakeUnread(annotationField(key), effectOf(scope))
 			r.close(scope)
-			r.suspectCanary(key)
+			r.suspect(key)
 		}
 	}
 	if r.problems.TakeLost(report.At("metadata"), model.AnswersError, "annotations") || r.problems.TakeUnread(report.At("annotations"), model.AnswersError) {
@@ -75,11 +75,24 @@ func (r *reading) read(e *entry, v *value) {
 	e.read(&changed, v)
 	if v.refusal != nil {
 		r.lose(v.at, v.refusal.Reason, e.Guards, "%s", v.refusal.Message)
-		r.suspectCanary(NginxPrefix + e.Name)
+		r.suspect(NginxPrefix + e.Name)
 		return
 	}
 	*r.settings = changed
 	r.settings.written[e.Name+v.subject] = writing{v.text, v.at}
+}
+
+// suspect takes a key that could not be read. Some would have changed which requests the Ingress claims.
+func (r *reading) suspect(key string) {
+	if meantPrefix(key) == "" {
+		return
+	}
+	switch _, name := splitKey(key); nearestName(name) {
+	case "canary":
+		r.settings.canary.suspected = true
+	case "use-regex", "full-path-regex", "rewrite-target":
+		r.settings.matching.suspected = true
+	}
 }
 
 // lose reports what is not carried out, and closes what it guards.

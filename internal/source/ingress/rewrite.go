@@ -48,6 +48,7 @@ type rewrite struct {
 var group = regexp.MustCompile(`\$([1-9])|\$\{([1-9])\}|\\([1-9])`)
 
 func readRewriteTarget(s *settings, v *value) {
+	v.text = strings.TrimSuffix(v.text, "$is_args$args") // the query is kept anyway
 	s.rewrite.target = v.text
 	sample := group.ReplaceAllString(v.text, "/")
 	v.require(!strings.ContainsAny(sample, `$\`), "may hold no variable but $1 to $9")

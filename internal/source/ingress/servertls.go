@@ -32,7 +32,7 @@ func serverTLSFamily() Family {
 		{Name: "tls-max-protocol-version", Of: HigressEitherPrefix, Guards: Hosts, read: version(func(s *settings) *string { return &s.serverTLS.MaxVersion }),
 			Effect: "Its highest"},
 		{Name: "ssl-passthrough", Of: Both, Guards: Hosts, read: func(s *settings, v *value) { s.serverTLS.passthrough = v.flag() },
-			Effect: "The host's TLS goes undecrypted to the backend of `/`. No guard can apply to it, so one on the same Ingress closes the host"},
+			Effect: "The host's TLS goes undecrypted to the backend of `/`. No guard can apply to it, so one on the same host closes that"},
 	}}
 }
 
@@ -128,15 +128,24 @@ func (t *settlement) settleServerTLS() {
 	if o == nil || !o.settings.serverTLS.passthrough || t.closed {
 		return
 	}
+	at := o.settings.at("ssl-passthrough")
+	var root *ownedPath
 	for p := range t.pathsOf([]*object{o}) {
-		if t.passthrough == nil && (p.text == "/" || p.kind == defaultPath) && !p.closed && t.name != hosts.Any && !t.clients.isOn() {
-			t.passthrough = &p
+		if root == nil && (p.text == "/" || p.kind == defaultPath) {
+			root = &p
 		}
 	}
-	if t.passthrough == nil {
+	switch {
+	case root != nil && t.losers[pathID{o.Key, root.index}]:
+		t.tell(o, at, model.Conflict, model.Ignored, "another Ingress has the path / of %s, and so its connections; remove one", t.name)
+	case root == nil || root.closed || t.name == hosts.Any:
 		t.closed = true
-		t.tell(o, o.settings.at("ssl-passthrough"), model.InvalidValue, model.AnswersError,
-			"it needs a rule with a host and the path /, on a host that checks no client certificates; until then %s is closed", t.name)
+		t.tell(o, at, model.InvalidValue, model.AnswersError, "it needs a rule with a host and the path /; until then %s is closed", t.name)
+	case t.clients.isOn() || slices.ContainsFunc(t.members, func(other *object) bool { return other.settings.isGuarded() }):
+		t.closed = true
+		t.tell(o, at, model.Conflict, model.AnswersError, "another Ingress guards %s, which it cannot do on connections that stay encrypted; until one goes, the host is closed", t.name)
+	default:
+		t.passthrough = root
 	}
 }
 

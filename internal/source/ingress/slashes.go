@@ -1,6 +1,7 @@
 package ingress
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -34,11 +35,11 @@ func withEscapedSlashes(p route.Path) route.Path {
 	case strings.Trim(p.Value, "/") == "" || strings.ContainsAny(p.Value, "%\"<>^`{|}"): // Envoy respells these
 		return p
 	case p.Type == route.Prefix:
-		pattern = regexp.QuoteMeta(strings.TrimSuffix(p.Value, "/")) + "(?:/.*)?"
+		pattern = quotePath(strings.TrimSuffix(p.Value, "/")) + "(?:/.*)?"
 	case p.Type == route.TextPrefix:
-		pattern = regexp.QuoteMeta(p.Value) + ".*"
+		pattern = quotePath(p.Value) + ".*"
 	default:
-		pattern = regexp.QuoteMeta(p.Value)
+		pattern = quotePath(p.Value)
 	}
 	if p.IgnoreCase {
 		pattern = "(?i)" + pattern
@@ -53,6 +54,19 @@ func withEscapedSlashes(p route.Path) route.Path {
 		return p
 	}
 	return route.Path{Type: route.Regex, Value: pattern}
+}
+
+// quotePath returns the expression for a path, in which each reserved character may also be escaped.
+func quotePath(path string) string {
+	var pattern strings.Builder
+	for _, c := range path {
+		if quoted := regexp.QuoteMeta(string(c)); strings.ContainsRune("!$&'()*+,;=:@[]", c) {
+			fmt.Fprintf(&pattern, "(?:%s|(?i:%%%X))", quoted, c)
+		} else {
+			pattern.WriteString(quoted)
+		}
+	}
+	return pattern.String()
 }
 
 // regexToken finds the slashes of an expression, and the quotes, escapes and classes in which one is left alone.

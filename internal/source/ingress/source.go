@@ -81,6 +81,14 @@ func (s *Source) Rates(run *memo.Run, proxy model.Proxy) []filter.Rate {
 	return slices.Compact(s.rates.Values(run, unique.Make(proxy)))
 }
 
+// Claimant returns the oldest Ingress that a described proxy serves on a host, if there is one.
+func (s *Source) Claimant(run *memo.Run, proxy model.Proxy, host string) (model.Key, bool) {
+	if first, found := s.claims.First(run, hostKey{unique.Make(proxy), host}); found {
+		return first.Key, true
+	}
+	return model.Key{}, false
+}
+
 // serve is the root of all that is done for a proxy.
 func (s *Source) serve(run *memo.Run, id proxyID) struct{} {
 	for _, port := range s.configs.Get(run, id).ports {

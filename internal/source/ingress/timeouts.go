@@ -58,12 +58,12 @@ func readRetryConditions(s *settings, v *value) {
 	retry, off := &route.Retry{OnlyIdempotent: true}, false
 	for _, word := range strings.Fields(strings.ReplaceAll(v.text, ",", " ")) {
 		status, err := strconv.ParseUint(strings.TrimPrefix(word, "http_"), 10, 32)
-		switch {
-		case word == "off":
+		switch word {
+		case "off":
 			off = true
-		case word == "non_idempotent":
+		case "non_idempotent":
 			retry.OnlyIdempotent = false
-		case word == "error" || word == "timeout" || word == "invalid_header":
+		case "error", "timeout", "invalid_header":
 			retry.On = v.onFailure()
 		default:
 			v.require(strings.HasPrefix(word, "http_") && err == nil && check.Status(uint32(status)) == nil,

@@ -25,9 +25,20 @@ func mayShapeTraffic(key string) bool {
 		slices.ContainsFunc(otherControllers(), func(other string) bool { return strings.HasSuffix(domain, other) })
 }
 
+// splitKey returns a key's prefix, with its slash, and its name. After one of ours, the slash may have slipped.
+func splitKey(key string) (prefix, name string) {
+	end := strings.IndexByte(key, '/') + 1
+	for _, ours := range [...]string{NginxPrefix, HigressPrefix} {
+		if end == 0 && len(key) > len(ours) && strings.HasPrefix(key, strings.TrimSuffix(ours, "/")) {
+			end = len(ours)
+		}
+	}
+	return key[:end], key[end:]
+}
+
 // meantPrefix returns the one of ours that a key has, or has a slip of.
 func meantPrefix(key string) string {
-	switch prefix := key[:strings.IndexByte(key, '/')+1]; {
+	switch prefix, _ := splitKey(key); {
 	case prefix == NginxPrefix || prefix == HigressPrefix:
 		return prefix
 	case strings.HasPrefix(prefix, "nginx") && check.Nearest(prefix, NginxPrefix) != "":
@@ -43,7 +54,7 @@ func guessScope(key string) Scope {
 	if !mayShapeTraffic(key) {
 		return Nothing
 	}
-	_, name, _ := strings.Cut(key, "/")
+	_, name := splitKey(key)
 	if e, _ := annotations().find(cmp.Or(nearestName(name), name)); e != nil && meantPrefix(key) != "" {
 		return e.Guards
 	}
@@ -64,7 +75,7 @@ func nearestName(name string) string {
 // recognize returns the entry of a key that the dialect reads. It reports any other, and returns nil.
 func (r *reading) recognize(key string) (_ *entry, subject string) {
 	at, prefix := annotationField(key), meantPrefix(key)
-	_, name, _ := strings.Cut(key, "/")
+	_, name := splitKey(key)
 	e, subject := annotations().find(name)
 	switch nearest := nearestName(name); {
 	case prefix == "":
@@ -82,15 +93,15 @@ func (r *reading) recognize(key string) (_ *entry, subject string) {
 // isInDialect reports an annotation that only the other controller reads.
 func (r *reading) isInDialect(e *entry, prefix string, at *report.Field) bool {
 	switch {
-	case r.isNginx() && e.Of <= Both && prefix == HigressPrefix:
+	case r.isNginx() && !e.Of.isHigress() && prefix == HigressPrefix:
 		r.lose(at, model.UnknownAnnotation, e.Guards, "ingress-nginx reads it only as %s; rename it, or use the dialect higress", NginxPrefix+e.Name)
-	case r.isNginx() && e.Of > Both:
+	case r.isNginx() && e.Of.isHigress():
 		r.lose(at, model.UnknownAnnotation, e.Guards, "only Higress has it; remove it, or use the dialect higress")
 	case r.isNginx():
 		return true
 	case e.Of == Higress && prefix == NginxPrefix:
 		r.lose(at, model.UnknownAnnotation, e.Guards, "Higress reads it only under the prefix %s; rename it", HigressPrefix)
-	case e.Of != Nginx || e.Grade >= Ignored:
+	case e.Of != Nginx || !e.Grade.IsCarried():
 		return true
 	case e.protects || e.Guards != Nothing:
 		r.problems.Addf(at, model.UnknownAnnotation, model.Approximated, "Higress ignores it, but it protects the backend, so it is carried out as in ingress-nginx; remove it if that is not wanted")

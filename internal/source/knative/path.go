@@ -38,7 +38,7 @@ func (l *lowering) lowerPath(written *api.KnativePath, at *report.Field) (rule, 
 	}
 	r := rule{
 		// Longer paths go first, and else they keep their order.
-		rank: hosts.PathRank(hosts.PrefixRank, len(match.Path.Value)), staysPlain: strings.HasPrefix(written.Path, "/.well-known/acme-challenge/"),
+		rank: hosts.PathRank(hosts.KnativeRank, len(match.Path.Value)), staysPlain: strings.HasPrefix(written.Path, "/.well-known/acme-challenge/"),
 		Spec: route.Spec{Name: hosts.RuleName(l.problems.Object, l.paths, 0), Match: match},
 	}
 	l.paths++

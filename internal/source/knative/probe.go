@@ -38,7 +38,7 @@ func hashOf(key model.Key, written *api.KnativeSpec) string {
 
 // probeOf returns the copy of a rule for probes, which goes before all that are not.
 func probeOf(r rule, hash string) rule {
-	r.Name, r.rank, r.staysPlain = r.Name+"/probe", r.rank-hosts.PrefixRank+hosts.ExactRank, true
+	r.Name, r.rank, r.staysPlain = r.Name+"/probe", r.rank-hosts.KnativeRank+hosts.ProbeRank, true
 	r.Match.Headers = append(slices.Clip(r.Match.Headers), route.ValueMatch{Name: hashHeader, Value: "override"})
 	r.Filters = r.Filters.Then(route.Filters{RequestHeaders: &route.HeaderEdits{Set: []route.Header{{Name: hashHeader, Value: hash}}}})
 	return r

@@ -4,6 +4,7 @@ package knative
 
 import (
 	"net/http"
+	"slices"
 	"unique"
 
 	"github.com/xdskit/xdskit/internal/api"
@@ -29,6 +30,7 @@ type Source struct {
 	table    *hosts.Table
 	secrets  *secret.Store
 	options  model.Options
+	claimant Claimant
 
 	byClass *memo.Index[string, model.Key]
 	// claims has the objects that name each host of a class.
@@ -45,9 +47,12 @@ type view struct {
 	cluster string
 }
 
+// A Claimant returns the Ingress of Kubernetes' own that a proxy serves on a host, if there is one.
+type Claimant func(run *memo.Run, proxy model.Proxy, host string) (model.Key, bool)
+
 // New declares the source's units.
-func New(graph *memo.Graph, feed *input.Feed, services *service.Resolver, table *hosts.Table, secrets *secret.Store, options model.Options) *Source {
-	s := &Source{graph: graph, feed: feed, services: services, table: table, secrets: secrets, options: options}
+func New(graph *memo.Graph, feed *input.Feed, services *service.Resolver, table *hosts.Table, secrets *secret.Store, claimant Claimant, options model.Options) *Source {
+	s := &Source{graph: graph, feed: feed, services: services, table: table, secrets: secrets, claimant: claimant, options: options}
 	s.byClass = memo.NewIndex[string, model.Key](graph, nil)
 	s.claims = memo.NewIndex[hostKey](graph, hosts.Origin.Compare)
 	input.Each(feed, kind.KnativeIngress, s.enrol)
@@ -107,7 +112,13 @@ func (s *Source) Lower(run *memo.Run, use hosts.Use) hosts.Route {
 	if l == nil {
 		return hosts.Route{}
 	}
-	result := hosts.Route{Created: l.created, Problems: l.problems}
+	result := hosts.Route{Created: l.created, Problems: slices.Clip(l.problems)}
+	for _, h := range l.hosts {
+		if other, shared := s.claimant(run, proxy, h.name); shared && !h.local && h.name != hosts.Any {
+			refusal := report.Refuse(model.Conflict, "%s has paths on %s too, and they go first; remove one", other, h.name)
+			result.Problems = append(result.Problems, report.Place{Object: use.Route, Field: report.At("spec.rules")}.Problem(model.Approximated, refusal))
+		}
+	}
 	for _, port := range hosts.IngressListeners(s.options) {
 		site := unique.Make(hosts.Site{Proxy: proxy, Port: port.Port, Hostname: hosts.Any, TLS: port.TLS})
 		for _, h := range l.hosts {

@@ -135,6 +135,7 @@
                     typed_config:
                       '@type': type.googleapis.com/envoy.extensions.filters.http.router.v3.Router
                       suppress_envoy_headers: true
+              - upgrade_type: spdy/3.1
             normalize_path: true
             merge_slashes: true
             path_with_escaped_slashes_action: KEEP_UNCHANGED
@@ -293,6 +294,7 @@
                     typed_config:
                       '@type': type.googleapis.com/envoy.extensions.filters.http.router.v3.Router
                       suppress_envoy_headers: true
+              - upgrade_type: spdy/3.1
             normalize_path: true
             merge_slashes: true
             path_with_escaped_slashes_action: KEEP_UNCHANGED
@@ -431,6 +433,7 @@
                     typed_config:
                       '@type': type.googleapis.com/envoy.extensions.filters.http.router.v3.Router
                       suppress_envoy_headers: true
+              - upgrade_type: spdy/3.1
             normalize_path: true
             merge_slashes: true
             path_with_escaped_slashes_action: KEEP_UNCHANGED

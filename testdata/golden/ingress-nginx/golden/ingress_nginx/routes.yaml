@@ -3,6 +3,21 @@
     - name: '*'
       domains:
         - '*'
+      routes:
+        - name: IngressClass//nginx/rule/0/host/healthz
+          match:
+            path: /healthz
+            headers:
+              - name: k-network-probe
+                present_match: true
+                invert_match: true
+          direct_response:
+            status: 200
+        - name: IngressClass//nginx/rule/0/host/no-match
+          match:
+            prefix: /
+          direct_response:
+            status: 404
     - name: hello.example.com
       domains:
         - hello.example.com
@@ -168,6 +183,34 @@
   ignore_port_in_host_matching: true
 - name: https/443/*
   virtual_hosts:
+    - name: '*'
+      domains:
+        - '*'
+      routes:
+        - name: IngressClass//nginx/rule/0/host/healthz
+          match:
+            path: /healthz
+            headers:
+              - name: k-network-probe
+                present_match: true
+                invert_match: true
+          direct_response:
+            status: 200
+          response_headers_to_add:
+            - header:
+                key: strict-transport-security
+                value: max-age=31536000; includeSubDomains
+              append_action: OVERWRITE_IF_EXISTS_OR_ADD
+        - name: IngressClass//nginx/rule/0/host/no-match
+          match:
+            prefix: /
+          direct_response:
+            status: 404
+          response_headers_to_add:
+            - header:
+                key: strict-transport-security
+                value: max-age=31536000; includeSubDomains
+              append_action: OVERWRITE_IF_EXISTS_OR_ADD
     - name: shop.example.com
       domains:
         - shop.example.com
@@ -196,7 +239,7 @@
           route:
             weighted_clusters:
               clusters:
-                - name: outbound|80|~d6b2027cf37476de|web-next.default.svc.cluster.local
+                - name: outbound|80|~cd07b61907bcba23|web-next.default.svc.cluster.local
                   weight: 100000
                 - name: outbound|80|~d6b2027cf37476de|web.default.svc.cluster.local
                   weight: 900000
