@@ -73,11 +73,14 @@ type Route struct {
 // as programmed, at the addresses in its spec.
 type GatewayState struct {
 	Namespace, Name string
-	// Addresses are IP addresses or host names. With none here or in its spec, the
-	// Gateway is not programmed.
+	// Addresses are the IP addresses or host names that it has been given. With none here
+	// or in its spec, the Gateway is not programmed. With some here, one in its spec that is
+	// not among them is not usable.
 	Addresses []string
 	// Ready says that proxies are serving the Gateway.
 	Ready bool
+	// Generation, unless zero, is the only one of the Gateway that Ready speaks for.
+	Generation int64
 }
 
 // GetNamespace returns "".

@@ -9,13 +9,15 @@ import (
 )
 
 // Status is what a controller should write to one object. Exactly one of its
-// pointers is set. Conditions have no LastTransitionTime, and a route's status
-// lists only this controller's parents.
+// pointers is set. Conditions have no LastTransitionTime, and a route's or policy's
+// status lists only this controller's parents or ancestors.
 type Status struct {
 	Object       Key
 	GatewayClass *gatewayv1.GatewayClassStatus
 	Gateway      *gatewayv1.GatewayStatus
+	ListenerSet  *gatewayv1.ListenerSetStatus
 	Route        *gatewayv1.RouteStatus
+	Policy       *gatewayv1.PolicyStatus
 	Ingress      *networkingv1.IngressStatus
 	Knative      *KnativeStatus
 }
@@ -67,7 +69,9 @@ func (s Status) DeepCopy() Status {
 		Object:       s.Object,
 		GatewayClass: s.GatewayClass.DeepCopy(),
 		Gateway:      s.Gateway.DeepCopy(),
+		ListenerSet:  s.ListenerSet.DeepCopy(),
 		Route:        s.Route.DeepCopy(),
+		Policy:       s.Policy.DeepCopy(),
 		Ingress:      s.Ingress.DeepCopy(),
 		Knative:      s.Knative.deepCopy(),
 	}

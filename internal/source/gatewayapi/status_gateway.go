@@ -30,7 +30,7 @@ func (st *statuses) gatewayStatus(run *memo.Run, object input.Object[gatewayv1.G
 	status := &gatewayv1.GatewayStatus{Addresses: addresses(object.Value.Spec.Addresses, state)}
 
 	var waiting finding
-	if state != nil && !state.Ready {
+	if state != nil && (!state.Ready || state.Generation != 0 && state.Generation != generation) {
 		waiting = finding{string(gatewayv1.GatewayReasonPending), "no proxy serves this Gateway yet"}
 	}
 	serving := 0
