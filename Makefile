@@ -6,9 +6,10 @@ GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 build:
 	go build -o bin/xdskit ./cmd/xdskit
 
-# Every test, with the race detector and a real Envoy. Set ENVOY to choose the binary.
+# Every test, with the race detector, a real Envoy and a real Kubernetes API server.
+# Set ENVOY and KUBE_BIN to choose the binaries.
 test:
-	envoy="$$(hack/find-envoy)" && ENVOY="$$envoy" go test -race -tags e2e ./...
+	envoy="$$(hack/find-envoy)" && kube="$$(hack/find-kube)" && ENVOY="$$envoy" KUBE_BIN="$$kube" go test -race -tags e2e ./...
 
 lint: $(GOLANGCI_LINT)
 	@unformatted="$$(find . -name '*.go' -not -path './.*' -exec gofmt -l {} +)" || exit; \

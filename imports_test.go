@@ -19,7 +19,7 @@ var layers = [][]string{
 	{"route", "listener"},
 	{"internal/filter"},
 	{"model", "internal/selfsigned"},
-	{"manifest", "internal/input", "internal/report", "internal/policy"},
+	{"manifest", "kube", "internal/input", "internal/report", "internal/policy"},
 	{"internal/hosts", "internal/secret"},
 	{"internal/service"},
 	{"internal/hook", "internal/mesh"},
@@ -32,7 +32,7 @@ var layers = [][]string{
 }
 
 // testSupport may import anything, and is imported only by tests.
-var testSupport = []string{"internal/envoytest", "internal/generate", "internal/workload"}
+var testSupport = []string{"internal/envoytest", "internal/generate", "internal/kubetest", "internal/workload"}
 
 func goList(t *testing.T, args ...string) []string {
 	output, err := exec.Command("go", append([]string{"list"}, args...)...).Output()

@@ -1,0 +1,85 @@
+package kube
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/rest"
+)
+
+// discoveryTimeout is how long a silent cluster can keep the others from their first publication.
+const discoveryTimeout = 10 * time.Second
+
+// offer is how a server serves a kind.
+type offer struct {
+	resource     schema.GroupVersionResource
+	isNamespaced bool
+}
+
+// discover returns each watched kind at the most preferred version that has it.
+func discover(ctx context.Context, config *rest.Config, kinds wantedKinds) (map[schema.GroupKind]offer, error) {
+	ctx, cancel := context.WithTimeout(ctx, discoveryTimeout)
+	defer cancel()
+	config = rest.CopyConfig(config)
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return boundTransport{ctx, next} })
+	client, err := discovery.NewDiscoveryClientForConfig(config)
+	if err != nil {
+		return nil, err
+	}
+	// A server that is starting lacks kinds that it has, and denies what it allows.
+	var status int
+	if err := client.RESTClient().Get().AbsPath("/readyz").Do(ctx).StatusCode(&status).Error(); status == http.StatusInternalServerError {
+		return nil, errors.New("the API server is not ready")
+	} else if status == 0 && err != nil {
+		return nil, err
+	}
+	lists, err := client.ServerPreferredResources()
+	if err := failureAmong(kinds, err); err != nil {
+		return nil, err
+	}
+	offers := map[schema.GroupKind]offer{}
+	for _, list := range lists {
+		version, err := schema.ParseGroupVersion(list.GroupVersion)
+		if err != nil {
+			return nil, err
+		}
+		for _, resource := range list.APIResources {
+			k := version.WithKind(resource.Kind).GroupKind()
+			if kinds.watches(k) && slices.Contains(resource.Verbs, "list") && !strings.Contains(resource.Name, "/") {
+				offers[k] = offer{version.WithResource(resource.Name), resource.Namespaced}
+			}
+		}
+	}
+	return offers, nil
+}
+
+// failureAmong ignores the groups that are not needed, such as that of a broken metrics server.
+func failureAmong(kinds wantedKinds, err error) error {
+	failed, isPartial := discovery.GroupDiscoveryFailedErrorGroups(err)
+	if !isPartial {
+		return err
+	}
+	for version, err := range failed {
+		if kinds.needsGroup(version.Group) {
+			return fmt.Errorf("discovering %s: %w", version, err)
+		}
+	}
+	return nil
+}
+
+// boundTransport gives a context to the discovery client, whose methods take none.
+type boundTransport struct {
+	ctx  context.Context
+	next http.RoundTripper
+}
+
+func (b boundTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	return b.next.RoundTrip(request.WithContext(b.ctx))
+}

@@ -1,0 +1,3 @@
+// Package kube keeps a [model.Set] current from one or more Kubernetes clusters.
+// Start with [NewWatcher].
+package kube

@@ -1,0 +1,188 @@
+package kube
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/xdskit/xdskit/internal/kind"
+	"github.com/xdskit/xdskit/model"
+)
+
+// feed fills one shelf of a cluster's inventory.
+type feed struct {
+	cluster *clusterReader
+	shelf   shelf
+	offer   offer
+	logger  *slog.Logger
+	// isSettled is set once the cluster's first publication need not wait for this feed.
+	isSettled atomic.Bool
+
+	mu sync.Mutex
+	// refusal is why the server turns requests down, or empty.
+	refusal   metav1.StatusReason
+	isRetired bool
+}
+
+func newFeed(cluster *clusterReader, on shelf, offer offer) *feed {
+	logger := cluster.logger.With("kind", on.kind.String())
+	if on.namespace != "" {
+		logger = logger.With("namespace", on.namespace)
+	}
+	return &feed{cluster: cluster, shelf: on, offer: offer, logger: logger}
+}
+
+func (f *feed) run(ctx context.Context) {
+	follow(ctx, f.cluster.dynamic.Resource(f.offer.resource).Namespace(f.shelf.namespace), f)
+}
+
+// retire ends the feed's writes at once, so that another can take over its shelf.
+func (f *feed) retire() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.isRetired = true
+}
+
+func (f *feed) write(change func(*inventory)) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if !f.isRetired {
+		change(f.cluster.objects)
+	}
+}
+
+func (f *feed) settle() {
+	if !f.isSettled.Swap(true) {
+		f.cluster.checkSynced()
+	}
+}
+
+func (f *feed) narrow(options metav1.ListOptions) metav1.ListOptions {
+	return narrowed(f.shelf.kind, options)
+}
+
+// Add implements [cache.ReflectorStore].
+func (f *feed) Add(object any) error { return f.Update(object) }
+
+// Update implements [cache.ReflectorStore].
+func (f *feed) Update(object any) error {
+	name, item := f.read(object)
+	f.write(func(v *inventory) { v.put(f.shelf, name, item) })
+	return nil
+}
+
+// Delete implements [cache.ReflectorStore].
+func (f *feed) Delete(object any) error {
+	if meta, ok := object.(metav1.Object); ok {
+		f.write(func(v *inventory) { v.put(f.shelf, nameOf(meta), nil) })
+	}
+	return nil
+}
+
+// Replace implements [cache.ReflectorStore].
+func (f *feed) Replace(objects []any, _ string) error {
+	items := make(map[types.NamespacedName]*item, len(objects))
+	for _, object := range objects {
+		name, item := f.read(object)
+		items[name] = item
+	}
+	f.write(func(v *inventory) { v.replace(f.shelf, items) })
+	f.settle()
+	return nil
+}
+
+// Resync implements [cache.ReflectorStore], which has no period to call it at.
+func (*feed) Resync() error { return nil }
+
+// read gives no item for an object that a set would refuse.
+func (f *feed) read(object any) (types.NamespacedName, *item) {
+	generic, ok := object.(*unstructured.Unstructured)
+	if !ok {
+		return types.NamespacedName{}, nil
+	}
+	item, err := newItem(f.cluster.id, generic)
+	if err != nil {
+		f.logger.Warn("an object cannot be read, and is left out", "name", nameOf(generic).String(), "error", f.withoutContent(err))
+	}
+	return nameOf(generic), item
+}
+
+// withoutContent keeps Secrets out of the log: a decoder's error may quote its input.
+func (f *feed) withoutContent(err error) error {
+	if f.shelf.kind == kind.Secret && !isOutage(err) && !errors.As(err, new(apierrors.APIStatus)) {
+		return fmt.Errorf("%T, whose text is withheld", err)
+	}
+	return err
+}
+
+func (f *feed) answered(err error) {
+	switch {
+	case apierrors.IsResourceExpired(err), apierrors.HasStatusCause(err, metav1.CauseTypeResourceVersionTooLarge):
+		return // the reflector lists afresh
+	case isOutage(err):
+		f.cluster.reportOutage(err)
+	case err == nil:
+		f.cluster.reportContact()
+		if f.setRefusal("") {
+			f.logger.Info("a kind can be read now")
+		}
+	case apierrors.IsNotFound(err):
+		if f.setRefusal(metav1.StatusReasonNotFound) {
+			f.cluster.rediscover()
+		}
+	case apierrors.IsForbidden(err):
+		if f.setRefusal(metav1.StatusReasonForbidden) {
+			f.logger.Warn("a kind may not be read; grant list and watch on it", "resource", f.offer.resource.GroupResource().String())
+		}
+		f.settle()
+	default:
+		if f.setRefusal(metav1.StatusReasonInternalError) {
+			f.logger.Warn("a kind cannot be read; retrying", "error", f.withoutContent(err))
+		}
+		if f.cluster.kinds.needs(f.shelf.kind) {
+			f.cluster.reportFailure()
+		} else {
+			f.settle()
+		}
+	}
+}
+
+func (f *feed) setRefusal(reason metav1.StatusReason) (isNew bool) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	isNew, f.refusal = f.refusal != reason, reason
+	return isNew
+}
+
+func (f *feed) isNotFound() bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.refusal == metav1.StatusReasonNotFound
+}
+
+func nameOf(object metav1.Object) types.NamespacedName {
+	return types.NamespacedName{Namespace: object.GetNamespace(), Name: object.GetName()}
+}
+
+// newItem has a set decode the object, so that the unstructured form can go at once.
+func newItem(cluster string, object *unstructured.Unstructured) (*item, error) {
+	trimmed, err := trim(object)
+	if err != nil {
+		return nil, err
+	}
+	alone, err := model.NewSet(model.Located{Object: trimmed, Cluster: cluster})
+	for key, located := range alone.All() {
+		if meta, ok := located.Object.(kind.Object); ok {
+			return &item{key, located, meta}, nil
+		}
+	}
+	return nil, err
+}
