@@ -1,7 +1,7 @@
 GOLANGCI_LINT_VERSION := v2.12.2
 GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 
-.PHONY: build test lint bench
+.PHONY: build test lint bench conformance lint-conformance
 
 build:
 	go build -o bin/xdskit ./cmd/xdskit
@@ -21,6 +21,16 @@ lint: $(GOLANGCI_LINT)
 bench:
 	go test -run '^$$' -bench . -p 1 ./cache ./ads
 	envoy="$$(hack/find-envoy)" && ENVOY="$$envoy" go test -tags e2e -run '^$$' -bench . -benchtime 1x ./e2e
+
+# The official suites of the Gateway API and Knative. conformance/run takes one suite, or chosen tests.
+conformance: lint-conformance
+	go test -C conformance ./...
+	conformance/run
+
+# Apart from lint, since that module's dependencies take minutes to compile.
+lint-conformance: $(GOLANGCI_LINT)
+	go vet -C conformance -tags conformance ./...
+	cd conformance && "$(abspath $(GOLANGCI_LINT))" run --build-tags conformance ./...
 
 $(GOLANGCI_LINT):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
