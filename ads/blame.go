@@ -110,7 +110,7 @@ func changedRoutes(before, after *wire.Resource) []model.Key {
 		if len(parts) < 3 || known.has(string(wire.Pack(route).Value)) {
 			continue
 		}
-		for _, groupKind := range [...]schema.GroupKind{kind.HTTPRoute, kind.Ingress, kind.KnativeIngress, kind.VirtualService, kind.NeutralRoute, kind.Service} {
+		for _, groupKind := range [...]schema.GroupKind{kind.HTTPRoute, kind.GRPCRoute, kind.Ingress, kind.KnativeIngress, kind.VirtualService, kind.NeutralRoute, kind.Service} {
 			if groupKind.Kind == parts[0] {
 				keys = append(keys, model.NewKey(groupKind, parts[1], parts[2]))
 			}

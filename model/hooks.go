@@ -153,7 +153,7 @@ func (h Hooks) validate() error {
 		field := check.Item("httpFilters", i)
 		faults.Add(field+".name", check.Name(f.Name))
 		faults.Require(!slices.ContainsFunc(h.HTTPFilters[:i], func(earlier HTTPFilter) bool { return earlier.Name == f.Name }), field+".name", "is that of an earlier filter")
-		faults.Require(!filter.IsBuiltIn(f.Name), field+".name", "is that of a built-in filter")
+		faults.Require(!filter.IsBuiltIn(f.Name) && !filter.IsInGateway(f.Name), field+".name", "is that of a built-in filter")
 		faults.Require(f.Position.rank() >= 0, field+".position", "must be Authenticate, Authorize, Limit or Transform")
 		faults.Require(f.Config != nil, field+".config", "must be set")
 	}

@@ -12,13 +12,15 @@ import (
 
 // gatewayUnits build from the table of hosts, for a gateway's layer.
 type gatewayUnits struct {
-	rulesByHost   *memo.Index[hostKey, placedRule]
-	hostsByTable  *memo.Index[siteKey, virtualHost]
-	streamsByPort *memo.Index[portKey, placedStream]
+	rulesByHost     *memo.Index[hostKey, placedRule]
+	hostsByTable    *memo.Index[siteKey, virtualHost]
+	streamsByPort   *memo.Index[portKey, placedStream]
+	datagramsBySite *memo.Index[siteKey, placedDatagrams]
 
 	placements   *memo.Loop[layerID, model.Proxy, hosts.Attachment]
 	chains       *memo.Unit[siteKey, *wire.Part]
 	listeners    *memo.Unit[portKey, *wire.Resource]
+	udpListeners *memo.Unit[siteKey, *wire.Resource]
 	tails        *memo.Unit[hostKey, *wire.Part]
 	virtualHosts *memo.Unit[hostKey, struct{}]
 	crowded      *memo.Unit[hosts.Port, bool]
@@ -53,9 +55,11 @@ func (e *Engine) declareGatewayUnits() {
 	e.hostsByTable = memo.NewIndex[siteKey](g, compareVirtualHosts)
 	e.streamsByPort = memo.NewIndex[portKey](g, comparePlacedStreams)
 
+	e.datagramsBySite = memo.NewIndex[siteKey](g, func(a, b placedDatagrams) int { return a.owner.Compare(*b.owner) })
 	e.placements = memo.NewLoop(e.table.Attachments, func(id layerID) model.Proxy { return id.Value().gateway.Value() }, e.place)
 	e.chains = memo.NewUnit(g, e.buildChain)
 	e.listeners = memo.NewUnit(g, e.buildListener)
+	e.udpListeners = memo.NewUnit(g, e.buildUDPListener)
 	e.tails = memo.NewUnit(g, e.buildTail)
 	e.virtualHosts = memo.NewUnit(g, e.buildVirtualHost)
 	e.crowded = memo.NewUnit(g, e.isCrowded)
@@ -65,6 +69,7 @@ func (e *Engine) declareGatewayUnits() {
 	e.clientLimits = memo.NewUnit(g, e.buildClientLimits)
 	e.clientLimits.Observe(e.publish)
 	e.listeners.Observe(func(key portKey, from, to *wire.Resource) { e.publish(key.layer, from, to) })
+	e.udpListeners.Observe(func(key siteKey, from, to *wire.Resource) { e.publish(key.layer, from, to) })
 	e.routeConfigs.Observe(func(key siteKey, from, to *wire.Resource) { e.publish(key.layer, from, to) })
 }
 

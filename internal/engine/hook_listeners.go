@@ -23,7 +23,9 @@ func (e *Engine) buildHTTPChain(run *memo.Run, c call, chain listener.Chain) (*l
 	}
 	if frame := e.frameOf(run, c.layer); frame != nil {
 		chain.Filters = frame.Filters.Around(chain.Filters)
-	} else if hasBuiltInFilters(proxyOf(c.layer).Kind) {
+	} else if proxyOf(c.layer).Kind == model.Gateway {
+		chain.Filters = filter.AroundGateway(chain.Filters)
+	} else {
 		chain.Filters = filter.Around(chain.Filters)
 	}
 	built := listener.BuildChain(chain)
@@ -32,9 +34,6 @@ func (e *Engine) buildHTTPChain(run *memo.Run, c call, chain listener.Chain) (*l
 	}
 	return built, e.editConnectionManager(run, c, built)
 }
-
-// Nothing of the Gateway API's turns those on.
-func hasBuiltInFilters(proxy model.ProxyKind) bool { return proxy != model.Gateway }
 
 func (e *Engine) addHTTPFilters(run *memo.Run, c call, chain *listener.Chain) *model.Problem {
 	for _, hooked := range e.hooks.HTTPFilters {

@@ -38,10 +38,17 @@ func (e *Engine) checkFilters(proxy model.ProxyKind, source model.Key, rule *rou
 }
 
 func (e *Engine) hasHTTPFilter(proxy model.ProxyKind, name string) bool {
-	if proxy == model.GRPC {
+	var isBuiltIn bool
+	switch proxy {
+	case model.GRPC:
 		return filter.IsInGRPC(name)
+	case model.Gateway:
+		isBuiltIn = filter.IsInGateway(name)
+	case model.Ingress:
+		isBuiltIn = filter.IsInIngress(name)
+	default:
+		isBuiltIn = filter.IsBuiltIn(name)
 	}
-	isBuiltIn := hasBuiltInFilters(proxy) && filter.IsBuiltIn(name) || proxy == model.Ingress && filter.IsInIngress(name)
 	return isBuiltIn || slices.ContainsFunc(e.hooks.HTTPFilters, func(f model.HTTPFilter) bool { return f.Name == name })
 }
 

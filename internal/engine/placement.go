@@ -48,10 +48,17 @@ func (e *Engine) place(run *memo.Run, id layerID, attachment hosts.Attachment) {
 		e.placeRules(run, id, owner, lowered.Placed)
 		return
 	}
+	if attachment.Traffic == hosts.UDP {
+		e.placeDatagrams(run, siteKey{id, attachment.Bindings[0].Site}, owner, lowered.Streams)
+		return
+	}
 	e.placeStreams(run, id, owner, lowered.Streams, attachment.Bindings)
 	for i := range lowered.Rules {
 		rule := &lowered.Rules[i]
 		rank := rule.Match.Specificity()
+		if lowered.Ranks != nil {
+			rank = lowered.Ranks[i]
+		}
 		if lowered.Written { // as in Istio, only a catch-all yields, to the rules of other objects
 			rank = min(rank, 1)
 		} else {
@@ -61,7 +68,7 @@ func (e *Engine) place(run *memo.Run, id layerID, attachment hosts.Attachment) {
 		for _, binding := range attachment.Bindings {
 			if routes == nil || redirects(rule) { // only a redirect differs from host to host
 				site := binding.Site.Value()
-				routes = e.buildRule(run, id, owner.Key, rule, route.Site{Host: binding.Domain, Port: site.Port, TLS: site.TLS})
+				routes = e.buildRule(run, id, owner.Key, rule, route.Site{Host: binding.Domain, Port: site.Port, TLS: site.TLS, Unavailable: lowered.Unavailable})
 			}
 			if !e.scope.ClustersOnly {
 				e.rulesByHost.Emit(run, hostKey{siteKey{id, binding.Site}, binding.Hostname}, placedRule{routes, rank, rank == 0, owner, i})

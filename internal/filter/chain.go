@@ -19,6 +19,16 @@ func Around(hooked []listener.HTTPFilter) []listener.HTTPFilter {
 	)
 }
 
+// AroundGateway is [Around] for a proxy of the Gateway API.
+func AroundGateway(hooked []listener.HTTPFilter) []listener.HTTPFilter {
+	return slices.Concat([]listener.HTTPFilter{corsFilter(), wrapperFilter(authorizationName)}, hooked, []listener.HTTPFilter{sessionFilter()})
+}
+
+// IsInGateway reports whether [AroundGateway] adds the filter with a name.
+func IsInGateway(name string) bool {
+	return name == corsName || name == authorizationName || name == sessionName
+}
+
 // ForGRPC returns those that gRPC clients have. They cannot turn one on by route.
 func ForGRPC() []listener.HTTPFilter { return []listener.HTTPFilter{faultFilter(false)} }
 

@@ -14,7 +14,7 @@ import (
 // Attachment says where one gateway serves one route object.
 type Attachment struct {
 	Route model.Key
-	// Bindings are all on one site, unless the lowering is [Fixed].
+	// Bindings are all on one site, unless the traffic is HTTP and the lowering [Fixed].
 	Bindings []Binding
 	Traffic  Traffic
 	// Lowering is asked only for proxies that are in use.
@@ -31,6 +31,8 @@ const (
 	PassedTLS
 	// TCP may have come by TLS.
 	TCP
+	// UDP goes to the backends of a route's one stream.
+	UDP
 )
 
 // Lowering gives the rules of route objects. Its values must be comparable.
@@ -62,6 +64,10 @@ type Route struct {
 	Rules []route.Spec
 	// Written has the rules keep that order, however specific each is.
 	Written bool
+	// Ranks, if set, has one for each rule, in place of its specificity on a gateway.
+	Ranks []uint64
+	// Unavailable has a backend that could not be resolved answer 503 on a gateway, in place of 500.
+	Unavailable bool
 	// Placed stand in for Rules where the attachment has no bindings.
 	Placed []Placed
 	// Streams are the rules for connections that are not HTTP, in order.

@@ -24,6 +24,8 @@ type Site struct {
 	// Hostname is in lower case, and is Any for a listener without one.
 	Hostname string
 	TLS      bool
+	// TCP and UDP sites have no host names, and so take their whole port.
+	TCP, UDP bool
 }
 
 // SiteID is a Site that is cheap to copy, compare and hash.
@@ -132,12 +134,15 @@ func FalseFirst(a, b bool) int {
 // AddListener emits a listener whose claim has won. See [Settle].
 func (t *Table) AddListener(run *memo.Run, l Listener) {
 	site := l.Site.Value()
+	t.sites.Emit(run, l.Site, l)
+	if site.UDP { // it is built for its route, and shares nothing with the TCP port of its number
+		return
+	}
 	t.ports.Emit(run, site.Proxy, site.Port)
 	t.listeners.Emit(run, Port{site.Proxy, site.Port}, l)
-	t.sites.Emit(run, l.Site, l)
 }
 
-// Ports returns a proxy's ports in order.
+// Ports returns a proxy's TCP ports in order.
 func (t *Table) Ports(run *memo.Run, proxy model.Proxy) []uint16 {
 	return slices.Compact(t.ports.Values(run, proxy))
 }

@@ -32,11 +32,15 @@ var (
 	ServiceImport = schema.GroupKind{Group: "multicluster.x-k8s.io", Kind: "ServiceImport"}
 	EndpointSlice = schema.GroupKind{Group: discoveryv1.GroupName, Kind: "EndpointSlice"}
 
-	GatewayClass   = schema.GroupKind{Group: gatewayv1.GroupName, Kind: "GatewayClass"}
-	Gateway        = schema.GroupKind{Group: gatewayv1.GroupName, Kind: "Gateway"}
-	HTTPRoute      = schema.GroupKind{Group: gatewayv1.GroupName, Kind: "HTTPRoute"}
-	ReferenceGrant = schema.GroupKind{Group: gatewayv1.GroupName, Kind: "ReferenceGrant"}
-	// Only the targets of this one are read, in whichever form its version has them.
+	GatewayClass     = schema.GroupKind{Group: gatewayv1.GroupName, Kind: "GatewayClass"}
+	Gateway          = schema.GroupKind{Group: gatewayv1.GroupName, Kind: "Gateway"}
+	HTTPRoute        = schema.GroupKind{Group: gatewayv1.GroupName, Kind: "HTTPRoute"}
+	ReferenceGrant   = schema.GroupKind{Group: gatewayv1.GroupName, Kind: "ReferenceGrant"}
+	GRPCRoute        = schema.GroupKind{Group: gatewayv1.GroupName, Kind: "GRPCRoute"}
+	TLSRoute         = schema.GroupKind{Group: gatewayv1.GroupName, Kind: "TLSRoute"}
+	TCPRoute         = schema.GroupKind{Group: gatewayv1.GroupName, Kind: "TCPRoute"}
+	UDPRoute         = schema.GroupKind{Group: gatewayv1.GroupName, Kind: "UDPRoute"}
+	ListenerSet      = schema.GroupKind{Group: gatewayv1.GroupName, Kind: "ListenerSet"}
 	BackendTLSPolicy = schema.GroupKind{Group: gatewayv1.GroupName, Kind: "BackendTLSPolicy"}
 
 	Ingress        = schema.GroupKind{Group: networkingv1.GroupName, Kind: "Ingress"}
@@ -92,6 +96,18 @@ func New(kind schema.GroupKind) Object {
 		return &gatewayv1.Gateway{}
 	case HTTPRoute:
 		return &gatewayv1.HTTPRoute{}
+	case GRPCRoute:
+		return &gatewayv1.GRPCRoute{}
+	case TLSRoute:
+		return &gatewayv1.TLSRoute{}
+	case TCPRoute:
+		return &gatewayv1.TCPRoute{}
+	case UDPRoute:
+		return &gatewayv1.UDPRoute{}
+	case ListenerSet:
+		return &gatewayv1.ListenerSet{}
+	case BackendTLSPolicy:
+		return &gatewayv1.BackendTLSPolicy{}
 	case ReferenceGrant:
 		return &gatewayv1.ReferenceGrant{}
 	case Ingress:
@@ -123,14 +139,18 @@ func IsClusterScoped(kind schema.GroupKind) bool {
 
 // HasOwnStatus reports whether xdskit writes the kind's status, and so never reads it.
 func HasOwnStatus(kind schema.GroupKind) bool {
-	return kind == GatewayClass || kind == Gateway || kind == HTTPRoute || kind == Ingress || kind == KnativeIngress
+	switch kind {
+	case GatewayClass, Gateway, ListenerSet, HTTPRoute, GRPCRoute, TLSRoute, TCPRoute, UDPRoute, BackendTLSPolicy, Ingress, KnativeIngress:
+		return true
+	}
+	return false
 }
 
 // Kubernetes returns the kinds for which [New] has a type.
 func Kubernetes() []schema.GroupKind {
 	return []schema.GroupKind{
 		Namespace, Secret, ConfigMap, Service, EndpointSlice, Endpoints, Pod, Node, ServiceImport,
-		GatewayClass, Gateway, HTTPRoute, ReferenceGrant,
+		GatewayClass, Gateway, ListenerSet, HTTPRoute, GRPCRoute, TLSRoute, TCPRoute, UDPRoute, BackendTLSPolicy, ReferenceGrant,
 		Ingress, IngressClass, KnativeIngress,
 		IstioGateway, VirtualService, DestinationRule, ServiceEntry, WorkloadEntry, Sidecar,
 	}

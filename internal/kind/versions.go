@@ -14,11 +14,14 @@ func Current(kind schema.GroupKind) schema.GroupKind {
 	return kind
 }
 
-// NewAt is [New] for the Go type in which a version is written. Only an Ingress has two.
+// NewAt is [New] for the Go type in which a version is written. It is nil for a version that is not read.
 func NewAt(version schema.GroupVersionKind) Object {
 	kind := Current(version.GroupKind())
 	if kind == Ingress && version.Version == "v1beta1" {
 		return &networkingv1beta1.Ingress{}
+	}
+	if kind == BackendTLSPolicy && version.Version == "v1alpha2" { // its fields had other names
+		return nil
 	}
 	return New(kind)
 }

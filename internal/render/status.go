@@ -36,6 +36,10 @@ func encodeStatus(status model.Status) ([]byte, error) {
 		return json.Marshal(status.GatewayClass)
 	case status.Gateway != nil:
 		return json.Marshal(status.Gateway)
+	case status.ListenerSet != nil:
+		return json.Marshal(status.ListenerSet)
+	case status.Policy != nil:
+		return json.Marshal(status.Policy)
 	case status.Ingress != nil:
 		return json.Marshal(status.Ingress)
 	case status.Knative != nil:

@@ -41,9 +41,11 @@ func (s *Store) Authorities(run *memo.Run, key model.Key) (cluster.Secret, *repo
 
 func (s *Store) check(run *memo.Run, verdicts *memo.Unit[model.Key, verdict], key model.Key) *report.Refusal {
 	if check.Label(key.Namespace) != nil || check.Name(key.Name) != nil || strings.ContainsAny(key.Name, "/@") {
-		return report.Refuse(model.InvalidValue, "no Secret can be called %q; correct the name", pairName(key))
+		return report.Refuse(model.InvalidValue, "no %s can be called %q; correct the name", key.Kind, key.Namespace+"/"+key.Name)
 	}
 	switch read := verdicts.Get(run, key); {
+	case !read.found && !s.options.AssumeRefs && key.GroupKind() == kind.ConfigMap:
+		return report.Refuse(model.ConfigMapNotFound, "%s is not found; add it, or correct the name", key)
 	case !read.found && !s.options.AssumeRefs:
 		return report.Refuse(model.SecretNotFound, "%s is not found; add it, or correct the name", key)
 	case read.fault != "":

@@ -6,6 +6,7 @@ package secret
 
 import (
 	"bytes"
+	"slices"
 
 	corev3 "github.com/envoyproxy/go-control-plane/envoy/config/core/v3"
 	tlsv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/transport_sockets/tls/v3"
@@ -22,8 +23,10 @@ import (
 type Store struct {
 	options model.Options
 	values  *memo.Index[string, value]
-	// These are by the key of a Kubernetes Secret.
-	pairs, authorities *memo.Unit[model.Key, verdict]
+	// bundles has the names of the authorities that each is made of.
+	bundles *memo.Index[string, []string]
+	// These are by the key of a Kubernetes Secret, or for the last of a ConfigMap.
+	pairs, authorities, publicAuthorities *memo.Unit[model.Key, verdict]
 }
 
 // A value is a checked key pair, or else checked authorities.
@@ -45,6 +48,8 @@ func New(graph *memo.Graph, feed *input.Feed, options model.Options) *Store {
 	s.values = memo.NewIndex[string](graph, func(a, b value) int { return bytes.Compare(a.pair.Chain, b.pair.Chain) })
 	s.pairs = input.Derive(feed, kind.Secret, s.readKeyPair)
 	s.authorities = input.Derive(feed, kind.Secret, s.readAuthorities)
+	s.publicAuthorities = input.Derive(feed, kind.ConfigMap, s.readPublicAuthorities)
+	s.bundles = memo.NewIndex[string](graph, slices.Compare[[]string])
 	return s
 }
 
@@ -65,6 +70,9 @@ func (s *Store) Build(run *memo.Run, name string) *tlsv3.Secret {
 		return built
 	}
 	v, found := s.values.First(run, name)
+	if !found {
+		v, found = s.joinBundle(run, name)
+	}
 	switch {
 	case !found:
 		return nil

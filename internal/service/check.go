@@ -15,27 +15,34 @@ import (
 // Check returns nil if a proxy's routes may send requests to a cluster. One with no
 // endpoints may be used: it answers 503.
 func (r *Resolver) Check(run *memo.Run, viewer model.Proxy, name cluster.Name) *report.Refusal {
+	service, refusal := r.checkCluster(run, viewer, name)
+	if service == nil || refusal != nil || viewer.Kind != model.Gateway {
+		return refusal
+	}
+	if port, _ := service.Port(name.Port); !port.takesHTTP() && len(r.overridesOf(name)) == 0 && r.tlsPolicyOf(run, viewer, name) == nil {
+		return report.Refuse(model.UnsupportedProtocol, "port %d of %s has an appProtocol with TLS; add a BackendTLSPolicy for it, or use a port without TLS", name.Port, service.Key)
+	}
+	return nil
+}
+
+// CheckStream is [Resolver.Check] for connections or datagrams, whatever they carry.
+func (r *Resolver) CheckStream(run *memo.Run, viewer model.Proxy, name cluster.Name) *report.Refusal {
+	_, refusal := r.checkCluster(run, viewer, name)
+	return refusal
+}
+
+func (r *Resolver) checkCluster(run *memo.Run, viewer model.Proxy, name cluster.Name) (*Definition, *report.Refusal) {
 	if r.inBootstrap[name] {
-		return nil
+		return nil, nil
 	}
 	if name.Direction != cluster.Outbound {
-		return report.Refuse(model.ServiceNotFound, "no service has the cluster %q; if the bootstrap defines it, list it in the option bootstrap.clusters", name)
+		return nil, report.Refuse(model.ServiceNotFound, "no service has the cluster %q; if the bootstrap defines it, list it in the option bootstrap.clusters", name)
 	}
-	service := r.lookUp(run, viewer, name.Host)
-	if refusal := r.checkService(service, name); refusal != nil {
-		return refusal
+	service := r.serviceOf(run, viewer, name)
+	if refusal := r.checkService(service, name); refusal != nil || isDatagrams(name) {
+		return service, refusal
 	}
-	if refusal := r.checkSubset(run, viewer, name); refusal != nil {
-		return refusal
-	}
-	port, _ := service.Port(name.Port)
-	if viewer.Kind != model.Gateway {
-		return nil
-	}
-	if !port.takesHTTP() && len(r.overridesOf(name)) == 0 {
-		return report.Refuse(model.UnsupportedProtocol, "port %d of %s has an appProtocol with TLS; use one that takes HTTP without TLS", name.Port, service.Key)
-	}
-	return r.tlsPolicies.check(run, name.Host, port.Name)
+	return service, r.checkSubset(run, viewer, name)
 }
 
 // takesHTTP is false where the port itself says that a gateway cannot use it.
@@ -52,9 +59,11 @@ func (r *Resolver) checkService(service *Definition, name cluster.Name) *report.
 		return report.Refuse(model.UnsupportedKind, "%s has the type ExternalName; to allow that, set the option backends.allowExternalName", service.Key)
 	case service.Alias != "" && check.Address(service.Alias) != nil:
 		return report.Refuse(model.ServiceNotFound, "the externalName of %s is not a host name; correct it", service.Key)
+	case !hasPort && service.Alias == "" && isDatagrams(name):
+		return report.Refuse(model.PortNotFound, "%s has no port %d for UDP; add one, or correct the number", service.Key, name.Port)
 	case !hasPort && service.Alias == "": // an ExternalName Service need not list its ports
 		return report.Refuse(model.PortNotFound, "%s has no port %d; %s", service.Key, name.Port, service.suggestPorts())
-	case port.Protocol == Datagrams:
+	case port.Protocol == Datagrams && !isDatagrams(name):
 		return report.Refuse(model.UnsupportedProtocol, "port %d of %s is for datagrams; use one for TCP", name.Port, service.Key)
 	}
 	return nil

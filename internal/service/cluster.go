@@ -27,7 +27,7 @@ type Backend struct {
 // Cluster returns a cluster that passed a check.
 func (r *Resolver) Cluster(run *memo.Run, target Target) Backend {
 	name, viewer := target.Name, target.viewer.Value()
-	service := r.lookUp(run, viewer, name.Host)
+	service := r.serviceOf(run, viewer, name)
 	port, _ := service.Port(name.Port)
 	b := Backend{Spec: cluster.Spec{Name: name, Settings: r.Settings(viewer.Kind)}, Closed: name == Unresolved(), ForGRPC: viewer.Kind == model.GRPC}
 	b.Protocol = protocolFor(viewer, service, port)
@@ -54,6 +54,9 @@ func (r *Resolver) Cluster(run *memo.Run, target Target) Backend {
 	if policy != noPolicy || r.upgradesToMeshTLS(viewer, policy) {
 		b.applyPolicy(viewer, policy)
 		r.applyTLS(run, &b, target, service, policy)
+	}
+	if !tuning.Encrypted {
+		r.applyTLSPolicy(run, &b, viewer)
 	}
 	tuning.apply(&b)
 	if b.ForGRPC {

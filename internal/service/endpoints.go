@@ -34,7 +34,7 @@ func (r *Resolver) ownEndpoints(run *memo.Run, target Target, byClusterIP bool) 
 		return spec, nil
 	}
 	viewer := target.viewer.Value()
-	service := r.lookUp(run, viewer, name.Host)
+	service := r.serviceOf(run, viewer, target.Name)
 	if _, found := service.Port(name.Port); !found {
 		return spec, nil
 	}

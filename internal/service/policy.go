@@ -21,6 +21,9 @@ type Policy struct {
 var noPolicy, noSuchSubset = &Policy{}, &Policy{undefined: true}
 
 func (r *Resolver) policyOf(run *memo.Run, target Target) *Policy {
+	if isDatagrams(target.Name) {
+		return noPolicy
+	}
 	target.Name = untuned(target.Name)
 	switch {
 	case r.rules.anyBelow.Get(run, parentDomain(target.Name.Host)):

@@ -83,7 +83,7 @@ func New(graph *memo.Graph, feed *input.Feed, table *hosts.Table, secrets *secre
 	input.Each(feed, kind.ServiceImport, r.addServiceImport)
 	input.Each(feed, kind.EndpointSlice, r.addEndpointSlice)
 	input.Each(feed, kind.Endpoints, r.addEndpoints)
-	r.watchTLSPolicies(graph, feed)
+	r.declareTLSPolicies(graph)
 	input.Each(feed, kind.NeutralService, r.addNeutralService)
 	r.declareRules(graph)
 	r.declareTunings(graph)

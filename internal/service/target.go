@@ -73,6 +73,11 @@ func (r *Resolver) Targets(run *memo.Run, class Viewer, name cluster.Name) (forC
 	if policy.TLS != nil && policy.TLS.namesSecret() { // which is in the proxy's namespace
 		forCluster.viewer = r.outlooks.Get(run, class).own.cluster
 	}
+	if r.tlsPolicyOf(run, proxy, name) != nil && r.clientCertificateOf(run, proxy) != nil {
+		named := r.outlooks.Get(run, class).own.cluster.Value()
+		named.Name = proxy.Name
+		forCluster.viewer = unique.Make(named)
+	}
 	if policy.failsOver() || policy.distributes() {
 		forCluster.viewer, forEndpoints.viewer = placed(forCluster.viewer, proxy, policy), placed(forEndpoints.viewer, proxy, policy)
 	}

@@ -23,6 +23,8 @@ type Tuning struct {
 	Protocol  *cluster.Protocol
 	Algorithm *cluster.Algorithm
 	TLS       *cluster.TLS
+	// Encrypted says that the connections bring their own TLS, so no BackendTLSPolicy applies.
+	Encrypted bool `json:",omitzero"`
 
 	ConnectTimeout        time.Duration
 	IdleTimeout           *time.Duration
@@ -72,6 +74,9 @@ var noTuning = &Tuning{}
 
 // tuningOf returns nil for a name that no route gives any more.
 func (r *Resolver) tuningOf(run *memo.Run, target Target) *Tuning {
+	if isDatagrams(target.Name) {
+		return noTuning
+	}
 	if _, digest, tuned := strings.Cut(target.Name.Subset, tuningMark); tuned {
 		tuning, _ := r.tunings.byDigest.First(run, digest)
 		return tuning

@@ -1,13 +1,17 @@
 package gatewayapi
 
 import (
+	"unique"
+
 	"k8s.io/utils/ptr"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/check"
+	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/internal/report"
+	"github.com/xdskit/xdskit/internal/service"
 	"github.com/xdskit/xdskit/model"
 	"github.com/xdskit/xdskit/route"
 )
@@ -24,22 +28,31 @@ func (l *lowering) lowerBackends(refs []gatewayv1.HTTPBackendRef, list *report.F
 	ok = true
 	unfiltered := 0
 	for i := range refs {
-		at, ref := list.Item(i), &refs[i]
-		switch weight := ptr.Deref(ref.Weight, 1); {
-		case weight < 0 || weight > maxWeight:
-			l.problems.Addf(at.Child("weight"), model.InvalidValue, model.AnswersError, "must be 0 to %d", maxWeight)
-			ok = false
-		case weight == 0:
-			l.resolveBackend(ref.BackendObjectReference, at, model.Ignored)
-		default:
-			backend := route.Backend{Cluster: l.resolveBackend(ref.BackendObjectReference, at, model.AnswersError), Weight: uint32(weight)}
-			if !l.addBackendFilters(&backend, ref.Filters, at.Child("filters")) {
-				unfiltered++
-			}
-			backends = append(backends, backend)
+		at := list.Item(i)
+		backend, valid := l.lowerWeighted(refs[i].BackendRef, at)
+		if ok = ok && valid; backend.Weight == 0 {
+			continue
 		}
+		if !l.addBackendFilters(&backend, refs[i].Filters, at.Child("filters")) {
+			unfiltered++
+		}
+		backends = append(backends, backend)
 	}
 	return backends, ok && (unfiltered == 0 || unfiltered < len(backends))
+}
+
+// lowerWeighted returns no weight for a backend that gets no traffic, and whether the weight is valid.
+func (l *lowering) lowerWeighted(ref gatewayv1.BackendRef, at *report.Field) (_ route.Backend, valid bool) {
+	switch weight := ptr.Deref(ref.Weight, 1); {
+	case weight < 0 || weight > maxWeight:
+		l.problems.Addf(at.Child("weight"), model.InvalidValue, model.AnswersError, "must be 0 to %d", maxWeight)
+		return route.Backend{}, false
+	case weight == 0:
+		l.resolveBackend(ref.BackendObjectReference, at, model.Ignored)
+		return route.Backend{}, true
+	default:
+		return route.Backend{Cluster: l.forRoute(l.resolveBackend(ref.BackendObjectReference, at, model.AnswersError)), Weight: uint32(weight)}, true
+	}
 }
 
 // addBackendFilters makes a backend invalid if its filters cannot be applied.
@@ -86,12 +99,44 @@ func (l *lowering) clusterOf(ref gatewayv1.BackendObjectReference) (cluster.Name
 		return cluster.Name{}, report.Refuse(model.PortNotFound, "a Service backend needs a port from 1 to 65535; set one")
 	}
 	name := cluster.Name{Port: uint16(*ref.Port), Host: l.services.HostOf(key)}
-	return name, l.services.Check(l.run, viewerOf(l.problems.Object), name)
+	if l.traffic == hosts.UDP {
+		name = service.ForDatagrams(name)
+	} else if !l.inMesh && len(l.services.TLSPolicies(l.run, name.Host)) > 0 {
+		l.tlsUsers.Emit(l.run, name.Host, l.problems.Object)
+	}
+	return name, l.checkCluster(name)
+}
+
+func (l *lowering) checkCluster(name cluster.Name) *report.Refusal {
+	if l.traffic == hosts.HTTP {
+		return l.services.Check(l.run, viewerOf(l.problems.Object), name)
+	}
+	return l.services.CheckStream(l.run, viewerOf(l.problems.Object), name)
+}
+
+// forRoute returns the cluster that speaks to a backend as the route's kind needs.
+func (l *lowering) forRoute(name cluster.Name) cluster.Name {
+	switch {
+	case name == (cluster.Name{}) || name.Direction != cluster.Outbound:
+	case l.grpc && !l.inMesh:
+		return l.overHTTP2(name)
+	case l.traffic == hosts.PassedTLS && len(l.services.TLSPolicies(l.run, name.Host)) > 0:
+		return l.services.Tune(l.run, name, service.Tuning{Encrypted: true})
+	}
+	return name
+}
+
+func (l *lowering) overHTTP2(name cluster.Name) cluster.Name {
+	found := l.services.View(l.run, unique.Make(viewerOf(l.problems.Object))).LookUp(name.Host)
+	if port, _ := found.Port(name.Port); name.Direction != cluster.Outbound || port.Protocol == service.HTTP2 && !port.Guessed {
+		return name
+	}
+	return l.services.Tune(l.run, name, service.Tuning{Protocol: new(cluster.HTTP2)})
 }
 
 // addMirror leaves out an invalid mirror, which takes nothing from the rule.
 func (l *lowering) addMirror(filters *route.Filters, written *gatewayv1.HTTPRequestMirrorFilter, at *report.Field) {
-	name := l.resolveBackend(written.BackendRef, at.Child("backendRef"), model.Ignored)
+	name := l.forRoute(l.resolveBackend(written.BackendRef, at.Child("backendRef"), model.Ignored))
 	share, err := mirrorShare(written)
 	if !l.problems.Invalid(at, model.Ignored, err) && share > 0 && name != (cluster.Name{}) {
 		filters.Mirrors = append(filters.Mirrors, route.Mirror{Cluster: name, PerMillion: share})

@@ -14,15 +14,15 @@ import (
 
 // resolveCertificates fills in a listener's secrets. One bad certificate closes
 // the listener, since serving the others would change what clients are offered.
-func (s *Source) resolveCertificates(run *memo.Run, l *gatewayListener, refs []gatewayv1.SecretObjectReference, at *report.Field, problems *report.Report) {
+func (s *Source) resolveCertificates(run *memo.Run, gateway model.Key, l *gatewayListener, refs []gatewayv1.SecretObjectReference, at *report.Field, problems *report.Report) {
 	if len(refs) == 0 {
-		problems.Addf(at, model.InvalidCertificate, model.Dropped, "an HTTPS listener needs a certificate; name a Secret here")
+		problems.Addf(at, model.InvalidCertificate, model.Dropped, "a listener that terminates TLS needs a certificate; name a Secret here")
 		l.unresolved = finding{string(gatewayv1.ListenerReasonInvalidCertificateRef), lastMessage(problems)}
 		l.closed = true
 	}
 	for i, ref := range refs {
 		key := reference{ref.Group, ref.Kind, ref.Namespace, ref.Name}.key(problems.Object, kind.Secret)
-		found, refusal := s.resolveCertificate(run, problems.Object, key)
+		found, refusal := s.resolveCertificate(run, certificateRef{gateway, problems.Object, key})
 		if refusal == nil {
 			if !slices.Contains(l.secrets, found) {
 				l.secrets = append(l.secrets, found)
@@ -39,16 +39,15 @@ func (s *Source) resolveCertificates(run *memo.Run, l *gatewayListener, refs []g
 }
 
 // resolveCertificate returns the secret that a reference stands for.
-func (s *Source) resolveCertificate(run *memo.Run, gateway, ref model.Key) (cluster.Secret, *report.Refusal) {
-	if refusal := s.checkGrant(run, gateway, ref); refusal != nil {
+func (s *Source) resolveCertificate(run *memo.Run, r certificateRef) (cluster.Secret, *report.Refusal) {
+	if refusal := s.checkGrant(run, r.from, r.ref); refusal != nil {
 		return cluster.Secret{}, refusal
 	}
-	if s.hooks.Kind(ref.GroupKind()).Certificate != nil {
-		foreign := certificateRef{gateway, ref}
-		return s.secrets.Named(foreign.secretName()), s.foreignCertificates.Get(run, foreign)
+	if s.hooks.Kind(r.ref.GroupKind()).Certificate != nil {
+		return s.secrets.Named(r.secretName()), s.foreignCertificates.Get(run, r)
 	}
-	if ref.GroupKind() != kind.Secret {
-		return cluster.Secret{}, report.Refuse(model.UnsupportedKind, "kind %s cannot supply a certificate; name a Secret", ref.GroupKind())
+	if r.ref.GroupKind() != kind.Secret {
+		return cluster.Secret{}, report.Refuse(model.UnsupportedKind, "kind %s cannot supply a certificate; name a Secret", r.ref.GroupKind())
 	}
-	return s.secrets.KeyPair(run, ref)
+	return s.secrets.KeyPair(run, r.ref)
 }

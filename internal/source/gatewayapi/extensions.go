@@ -75,19 +75,19 @@ func (l *lowering) checkHookCluster(name cluster.Name) *report.Refusal {
 	if name.Direction != cluster.Outbound && name.Direction != cluster.Inbound {
 		return nil
 	}
-	return l.services.Check(l.run, viewerOf(l.problems.Object), name)
+	return l.checkCluster(name)
 }
 
-// A certificateRef is one Gateway's reference to a certificate of a hook's kind.
-type certificateRef struct{ gateway, ref model.Key }
+// A certificateRef is a Gateway's, or one of its ListenerSets', reference to a certificate of a hook's kind.
+type certificateRef struct{ gateway, from, ref model.Key }
 
 func (r certificateRef) secretName() string {
-	return fmt.Sprintf("%s/%s/%s/%s", r.gateway, r.ref.GroupKind(), r.ref.Namespace, r.ref.Name)
+	return fmt.Sprintf("%s/%s/%s/%s", r.from, r.ref.GroupKind(), r.ref.Namespace, r.ref.Name)
 }
 
 // resolveForeignCertificate is a unit of its own, so that a rotation reruns no Gateway.
 func (s *Source) resolveForeignCertificate(run *memo.Run, key certificateRef) *report.Refusal {
-	reported, err := s.hooks.Run(run, hook.Call{Sources: []model.Key{key.gateway}}, func(ctx model.Context) error {
+	reported, err := s.hooks.Run(run, hook.Call{Sources: []model.Key{key.from}}, func(ctx model.Context) error {
 		if err := check.Name(key.secretName()); err != nil {
 			return err
 		}

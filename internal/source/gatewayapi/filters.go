@@ -57,9 +57,13 @@ func (l *lowering) addFilter(filters *route.Filters, filter *gatewayv1.HTTPRoute
 		if next, resolved = l.resolveExtension(filter.ExtensionRef, at); !resolved {
 			return false
 		}
-	default:
-		l.problems.Addf(at, model.Unsupported, model.AnswersError, "the filter %s is not supported; remove it to serve the rule without", filter.Type)
-		return false
+	case gatewayv1.HTTPRouteFilterCORS:
+		next.Configs, err = l.lowerCORS(filter.CORS, at)
+	case gatewayv1.HTTPRouteFilterExternalAuth:
+		var resolved bool
+		if next.Configs, resolved = l.lowerExternalAuth(filter.ExternalAuth, at); !resolved {
+			return false
+		}
 	}
 	*filters = filters.Then(next)
 	return !l.problems.Invalid(at, model.AnswersError, err)

@@ -1,8 +1,6 @@
 package gatewayapi
 
 import (
-	"slices"
-
 	"k8s.io/utils/ptr"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
@@ -14,11 +12,23 @@ import (
 	"github.com/xdskit/xdskit/model"
 )
 
-// A gateway is a Gateway with its listeners checked and their conflicts settled.
+// A gateway is a Gateway with its listeners, and those of its ListenerSets, checked and
+// their conflicts settled.
 type gateway struct {
 	listeners []gatewayListener
-	layout    hosts.Layout
-	refused   finding
+	// groups say which of those belong to the Gateway, and to each ListenerSet that it allows.
+	groups map[model.Key]span
+	layout hosts.Layout
+
+	refused, unresolved finding
+	// admitsUnverified says that some port takes clients whose certificates fail its check.
+	admitsUnverified bool
+}
+
+type span struct{ from, to int }
+
+func (g *gateway) listenersOf(owner model.Key) []gatewayListener {
+	return g.listeners[g.groups[owner].from:g.groups[owner].to]
 }
 
 // A finding is the reason and message of a condition that is not in its healthy
@@ -34,51 +44,48 @@ func lastMessage(problems *report.Report) string {
 func (s *Source) lowerGateway(run *memo.Run, object input.Object[gatewayv1.Gateway]) *gateway {
 	spec := &object.Value.Spec
 	problems := report.Report{Object: object.Key, Unread: object.Unread}
-	lowered := &gateway{}
-	for i := range spec.Listeners {
-		at, written := report.At("spec.listeners").Item(i), &spec.Listeners[i]
-		if slices.ContainsFunc(lowered.listeners, func(l gatewayListener) bool { return l.name == written.Name }) {
-			problems.Addf(at.Child("name"), model.Conflict, model.Dropped, "an earlier listener is called %q too; rename one", written.Name)
-			continue
-		}
-		lowered.listeners = append(lowered.listeners, s.lowerListener(run, written, i, &problems))
-	}
-	if len(spec.Listeners) == 0 {
-		problems.Addf(report.At("spec.listeners"), model.InvalidValue, model.Dropped, "a Gateway needs a listener; add one")
-	}
-	lowered.closeUnverified(spec.TLS, &problems)
-	lowered.settle(s.options.Listeners.PortMap, &problems)
-	lowered.checkSettings(spec, &problems)
-	s.checkParameters(lowered, spec.Infrastructure, &problems)
+	g := &gateway{groups: map[model.Key]span{}}
+	g.layout, _ = hosts.Settle(nil, nil)
+	g.addGroup(object.Key, s.lowerListeners(run, object.Key, spec.Listeners, &problems), s.options.Listeners.PortMap, &problems)
+	s.addListenerSets(run, g, spec.AllowedListeners, &problems)
+	s.lowerGatewayTLS(run, g, spec.TLS, &problems)
+	g.checkSettings(spec, &problems)
+	s.checkParameters(g, spec.Infrastructure, &problems)
 	problems.TakeUnread(nil, model.Ignored)
 
 	s.table.Describe(run, proxyOf(object.Key))
-	for _, l := range lowered.listeners {
-		if l.holdsSite || l.site != (hosts.SiteID{}) && lowered.layout.Reserve(l.site.Value()) {
-			s.table.AddListener(run, hosts.Listener{Site: l.site, Source: object.Key, Secrets: l.secrets, Closed: l.closed})
+	for _, l := range g.listeners {
+		if l.holdsSite || l.reservesSite {
+			s.table.AddListener(run, hosts.Listener{
+				Site: l.site, Source: l.owner, Secrets: l.secrets, Clients: l.clients, Streams: l.traffic != hosts.HTTP, Closed: l.closed,
+			})
 		}
 	}
 	s.table.Report(run, proxyOf(object.Key), problems.Problems)
-	return lowered
+	return g
 }
 
-func (g *gateway) settle(portMap map[uint16]uint16, problems *report.Report) {
+// addGroup adds one object's listeners. They lose any conflict with those before them,
+// and none wins a conflict among them.
+func (g *gateway) addGroup(owner model.Key, listeners []gatewayListener, portMap map[uint16]uint16, problems *report.Report) {
+	g.groups[owner] = span{len(g.listeners), len(g.listeners) + len(listeners)}
+	g.listeners = append(g.listeners, listeners...)
+
 	var claims []hosts.Site
 	var claimants []*gatewayListener
-	for i := range g.listeners {
+	for i := g.groups[owner].from; i < len(g.listeners); i++ {
 		if l := &g.listeners[i]; l.holdsSite {
 			claims, claimants = append(claims, l.site.Value()), append(claimants, l)
 		}
 	}
-	var clashes []hosts.Clash
-	g.layout, clashes = hosts.Settle(claims, portMap)
-	for i, clash := range clashes {
+	for i, clash := range g.layout.Add(claims, portMap) {
 		if clash == hosts.NoClash {
 			continue
 		}
 		l, message := claimants[i], clash.Explain(claims[i])
-		problems.Addf(report.At("spec.listeners").Item(l.index), model.Conflict, model.Dropped, "%s", message)
-		l.holdsSite = false
+		place := report.Place{Object: owner, Field: report.At("spec.listeners").Item(l.index)}
+		problems.Problems = append(problems.Problems, place.Problem(model.Dropped, report.Refuse(model.Conflict, "%s", message)))
+		l.holdsSite, l.reservesSite = false, g.layout.Reserve(claims[i])
 		l.refuse(gatewayv1.ListenerReasonPortUnavailable, message)
 		switch clash {
 		case hosts.HostnameClash:
@@ -89,54 +96,10 @@ func (g *gateway) settle(portMap map[uint16]uint16, problems *report.Report) {
 	}
 }
 
-// closeUnverified closes the listeners that should check clients' certificates.
-// Serving them without the check would admit anyone.
-func (g *gateway) closeUnverified(settings *gatewayv1.GatewayTLSConfig, problems *report.Report) {
-	at := report.At("spec.tls")
-	unreadable := problems.TakeUnread(at, model.Dropped)
-	if settings == nil && slices.ContainsFunc(g.listeners, gatewayListener.terminatesTLS) {
-		unreadable = problems.TakeUnknown(report.At("spec"), model.Dropped) || unreadable // it may be a mistyped "tls"
-	}
-	for i := range g.listeners {
-		l := &g.listeners[i]
-		switch {
-		case !l.terminatesTLS():
-		case unreadable:
-			l.refuse(gatewayv1.ListenerReasonUnsupportedValue, "a field that may ask for client certificates cannot be read")
-		case verifiesClients(settings, l.port):
-			problems.Addf(at.Child("frontend"), model.Unsupported, model.Dropped,
-				"client certificates are not supported, so listener %q does not serve; remove the validation to serve it without", l.name)
-			l.refuse(gatewayv1.ListenerReasonUnsupportedValue, lastMessage(problems))
-		}
-	}
-}
-
-func verifiesClients(settings *gatewayv1.GatewayTLSConfig, port gatewayv1.PortNumber) bool {
-	if settings == nil || settings.Frontend == nil {
-		return false
-	}
-	for _, override := range settings.Frontend.PerPort {
-		if override.Port == port {
-			return override.TLS.Validation != nil
-		}
-	}
-	return settings.Frontend.Default.Validation != nil
-}
-
 // checkSettings reports the fields outside the listeners that have no effect.
 func (g *gateway) checkSettings(spec *gatewayv1.GatewaySpec, problems *report.Report) {
-	ignore := func(field, what string) {
-		problems.Addf(report.At(field), model.Unsupported, model.Ignored, "%s not supported; remove this field", what)
-	}
-	if spec.TLS != nil && spec.TLS.Backend != nil {
-		ignore("spec.tls.backend", "TLS to backends is")
-	}
-	if allowed := spec.AllowedListeners; allowed != nil && allowed.Namespaces != nil &&
-		ptr.Deref(allowed.Namespaces.From, gatewayv1.NamespacesFromNone) != gatewayv1.NamespacesFromNone {
-		ignore("spec.allowedListeners", "ListenerSets are")
-	}
 	if spec.DefaultScope == gatewayv1.GatewayDefaultScopeAll {
-		ignore("spec.defaultScope", "default Gateways are")
+		problems.Addf(report.At("spec.defaultScope"), model.Unsupported, model.Ignored, "default Gateways are not supported; remove this field")
 	}
 	for i, address := range spec.Addresses {
 		if t := ptr.Deref(address.Type, gatewayv1.IPAddressType); t != gatewayv1.IPAddressType && t != gatewayv1.HostnameAddressType {

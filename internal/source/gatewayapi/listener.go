@@ -1,11 +1,10 @@
 package gatewayapi
 
 import (
+	"slices"
 	"strings"
 	"unique"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
@@ -15,34 +14,41 @@ import (
 	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/report"
+	"github.com/xdskit/xdskit/listener"
 	"github.com/xdskit/xdskit/model"
 )
 
-// A gatewayListener is one checked listener of a Gateway. Routes attach to it
-// whether or not it serves.
+// A gatewayListener is one checked listener of a Gateway or a ListenerSet. Routes attach
+// to it whether or not it serves.
 type gatewayListener struct {
+	// owner has it at index in its spec.
+	owner    model.Key
 	index    int
 	name     gatewayv1.SectionName
 	port     gatewayv1.PortNumber
 	hostname string
+	traffic  hosts.Traffic
 
-	// site is set if the port and host name are usable. A listener that clashes, or whose
-	// protocol is not supported, does not hold it.
-	site      hosts.SiteID
-	holdsSite bool
-	closed    bool
-	secrets   []cluster.Secret
+	// site is set if the protocol, port and host name are usable. A listener that clashes does
+	// not hold it, but may reserve it, so that its hosts do not fall to a wider one.
+	site                    hosts.SiteID
+	holdsSite, reservesSite bool
+	closed                  bool
+	secrets                 []cluster.Secret
+	clients                 *listener.ClientCheck
 
-	takesHTTPRoutes bool
-	from            gatewayv1.FromNamespaces
-	selector        labels.Selector
+	// kinds are those of the routes that it takes.
+	kinds      []string
+	namespaces namespaceRule
 
 	refused, unresolved, conflict finding
 }
 
 func (l *gatewayListener) serves() bool { return l.holdsSite && !l.closed }
 
-func (l gatewayListener) terminatesTLS() bool { return l.holdsSite && l.site.Value().TLS }
+func (l *gatewayListener) isHTTPS() bool {
+	return l.holdsSite && l.site.Value().TLS && l.traffic == hosts.HTTP
+}
 
 func (l *gatewayListener) refuse(reason gatewayv1.ListenerConditionReason, message string) {
 	l.closed = true
@@ -51,9 +57,25 @@ func (l *gatewayListener) refuse(reason gatewayv1.ListenerConditionReason, messa
 	}
 }
 
-func (s *Source) lowerListener(run *memo.Run, written *gatewayv1.Listener, index int, problems *report.Report) gatewayListener {
+// lowerListeners checks those of the report's object, which is gateway or one of its ListenerSets.
+func (s *Source) lowerListeners(run *memo.Run, gateway model.Key, written []gatewayv1.Listener, problems *report.Report) []gatewayListener {
+	var lowered []gatewayListener
+	for i := range written {
+		if name := written[i].Name; slices.ContainsFunc(lowered, func(l gatewayListener) bool { return l.name == name }) {
+			problems.Addf(report.At("spec.listeners").Item(i).Child("name"), model.Conflict, model.Dropped, "an earlier listener is called %q too; rename one", name)
+			continue
+		}
+		lowered = append(lowered, s.lowerListener(run, gateway, &written[i], i, problems))
+	}
+	if len(written) == 0 {
+		problems.Addf(report.At("spec.listeners"), model.InvalidValue, model.Dropped, "a %s needs a listener; add one", problems.Object.Kind)
+	}
+	return lowered
+}
+
+func (s *Source) lowerListener(run *memo.Run, gateway model.Key, written *gatewayv1.Listener, index int, problems *report.Report) gatewayListener {
 	at := report.At("spec.listeners").Item(index)
-	l := gatewayListener{index: index, name: written.Name, port: written.Port, hostname: hosts.Any}
+	l := gatewayListener{owner: problems.Object, index: index, name: written.Name, port: written.Port, hostname: hosts.Any}
 	if written.Hostname != nil && *written.Hostname != "" {
 		l.hostname = strings.ToLower(string(*written.Hostname))
 	}
@@ -61,18 +83,18 @@ func (s *Source) lowerListener(run *memo.Run, written *gatewayv1.Listener, index
 	if unreadable {
 		l.refuse(gatewayv1.ListenerReasonUnsupportedValue, lastMessage(problems))
 	}
-	secure := written.Protocol == gatewayv1.HTTPSProtocolType
-	if !secure && written.Protocol != gatewayv1.HTTPProtocolType {
-		problems.Addf(at.Child("protocol"), model.Unsupported, model.Dropped, "the protocol %q is not supported; use HTTP or HTTPS", written.Protocol)
+
+	protocol, known := protocolOf(written)
+	if !known {
+		problems.Addf(at.Child("protocol"), model.Unsupported, model.Dropped, "the protocol %q is not supported; use HTTP, HTTPS, TLS, TCP or UDP", written.Protocol)
 		l.refuse(gatewayv1.ListenerReasonUnsupportedProtocol, lastMessage(problems))
-		l.lowerAllowedRoutes(written.AllowedRoutes, false, at.Child("allowedRoutes"), problems)
-		if written.Protocol == gatewayv1.TLSProtocolType && checkListener(written) == nil {
-			l.site = unique.Make(hosts.Site{Proxy: proxyOf(problems.Object), Port: uint16(written.Port), Hostname: l.hostname, TLS: true})
-		}
+	}
+	l.traffic = protocol.traffic
+	l.lowerAllowedRoutes(written.AllowedRoutes, protocol.kinds, at.Child("allowedRoutes"), problems)
+	if !known {
 		return l
 	}
-	l.lowerAllowedRoutes(written.AllowedRoutes, true, at.Child("allowedRoutes"), problems)
-	if problems.Invalid(at, model.Dropped, checkListener(written)) {
+	if problems.Invalid(at, model.Dropped, checkListener(written, protocol.site)) {
 		l.refuse(gatewayv1.ListenerReasonUnsupportedValue, lastMessage(problems))
 		return l
 	}
@@ -82,74 +104,86 @@ func (s *Source) lowerListener(run *memo.Run, written *gatewayv1.Listener, index
 		return l
 	}
 
-	l.site = unique.Make(hosts.Site{Proxy: proxyOf(problems.Object), Port: uint16(written.Port), Hostname: l.hostname, TLS: secure})
-	l.holdsSite = true
-	if secure {
-		s.lowerTLS(run, &l, ptr.Deref(written.TLS, gatewayv1.ListenerTLSConfig{}), at.Child("tls"), problems)
+	site := protocol.site
+	site.Proxy, site.Port, site.Hostname = proxyOf(gateway), uint16(written.Port), l.hostname
+	l.site, l.holdsSite = unique.Make(site), true
+	if site.TLS {
+		s.lowerTLS(run, gateway, &l, ptr.Deref(written.TLS, gatewayv1.ListenerTLSConfig{}), at.Child("tls"), problems)
 	} else if written.TLS != nil {
-		problems.Addf(at.Child("tls"), model.InvalidValue, model.Dropped, "an HTTP listener takes no tls; use the protocol HTTPS, or remove it")
+		problems.Addf(at.Child("tls"), model.InvalidValue, model.Dropped, "a listener for %s takes no tls; use the protocol HTTPS or TLS, or remove it", written.Protocol)
 		l.refuse(gatewayv1.ListenerReasonUnsupportedValue, lastMessage(problems))
 	}
 	return l
 }
 
-func checkListener(written *gatewayv1.Listener) error {
+// A listenerProtocol is what follows from a listener's protocol and TLS mode.
+type listenerProtocol struct {
+	site    hosts.Site
+	traffic hosts.Traffic
+	kinds   []string
+}
+
+func protocolOf(written *gatewayv1.Listener) (_ listenerProtocol, known bool) {
+	switch written.Protocol {
+	case gatewayv1.HTTPProtocolType, gatewayv1.HTTPSProtocolType:
+		return listenerProtocol{hosts.Site{TLS: written.Protocol == gatewayv1.HTTPSProtocolType}, hosts.HTTP, []string{kind.HTTPRoute.Kind, kind.GRPCRoute.Kind}}, true
+	case gatewayv1.TLSProtocolType:
+		if written.TLS != nil && ptr.Deref(written.TLS.Mode, "") == gatewayv1.TLSModePassthrough {
+			return listenerProtocol{hosts.Site{TLS: true}, hosts.PassedTLS, []string{kind.TLSRoute.Kind}}, true
+		}
+		return listenerProtocol{hosts.Site{TLS: true}, hosts.TCP, []string{kind.TLSRoute.Kind, kind.TCPRoute.Kind}}, true
+	case gatewayv1.TCPProtocolType:
+		return listenerProtocol{hosts.Site{TCP: true}, hosts.TCP, []string{kind.TCPRoute.Kind}}, true
+	case gatewayv1.UDPProtocolType:
+		return listenerProtocol{hosts.Site{UDP: true}, hosts.UDP, []string{kind.UDPRoute.Kind}}, true
+	}
+	return listenerProtocol{}, false
+}
+
+func checkListener(written *gatewayv1.Listener, site hosts.Site) error {
 	var faults check.Faults
 	faults.Add("name", check.Name(string(written.Name)))
 	faults.Add("port", check.Port(written.Port))
 	if written.Hostname != nil && *written.Hostname != "" {
 		faults.Add("hostname", check.HostPattern(string(*written.Hostname)))
+		faults.Require(!site.TCP && !site.UDP, "hostname", "cannot be seen in TCP or UDP; remove it")
 	}
 	return faults.Err()
 }
 
-func (s *Source) lowerTLS(run *memo.Run, l *gatewayListener, tls gatewayv1.ListenerTLSConfig, at *report.Field, problems *report.Report) {
-	if mode := ptr.Deref(tls.Mode, ""); mode != "" && mode != gatewayv1.TLSModeTerminate {
-		problems.Addf(at.Child("mode"), model.InvalidValue, model.Dropped, "an HTTPS listener's mode must be Terminate")
-		l.refuse(gatewayv1.ListenerReasonUnsupportedValue, lastMessage(problems))
-		return
-	}
+func (s *Source) lowerTLS(run *memo.Run, gateway model.Key, l *gatewayListener, tls gatewayv1.ListenerTLSConfig, at *report.Field, problems *report.Report) {
 	if len(tls.Options) > 0 {
 		problems.Addf(at.Child("options"), model.Unsupported, model.Ignored, "no TLS option is supported here; use the option listeners.tls")
 	}
-	s.resolveCertificates(run, l, tls.CertificateRefs, at.Child("certificateRefs"), problems)
-}
-
-func (l *gatewayListener) lowerAllowedRoutes(written *gatewayv1.AllowedRoutes, speaksHTTP bool, at *report.Field, problems *report.Report) {
-	allowed := ptr.Deref(written, gatewayv1.AllowedRoutes{})
-	l.takesHTTPRoutes = speaksHTTP && len(allowed.Kinds) == 0
-	for i, k := range allowed.Kinds {
-		if speaksHTTP && ptr.Deref(k.Group, gatewayv1.GroupName) == gatewayv1.GroupName && string(k.Kind) == kind.HTTPRoute.Kind {
-			l.takesHTTPRoutes = true
-			continue
-		}
-		problems.Addf(at.Child("kinds").Item(i), model.UnsupportedKind, model.Ignored, "this listener cannot serve routes of kind %q; remove it", k.Kind)
-		l.unresolved = finding{string(gatewayv1.ListenerReasonInvalidRouteKinds), lastMessage(problems)}
-	}
-
-	namespaces := ptr.Deref(allowed.Namespaces, gatewayv1.RouteNamespaces{})
-	l.from = ptr.Deref(namespaces.From, gatewayv1.NamespacesFromSame)
-	var faults check.Faults
-	switch l.from {
-	case gatewayv1.NamespacesFromSame, gatewayv1.NamespacesFromAll:
-	case gatewayv1.NamespacesFromSelector:
-		var err error
-		l.selector, err = namespaceSelector(namespaces.Selector)
-		faults.Add("selector", err)
+	switch mode := ptr.Deref(tls.Mode, ""); {
+	case l.traffic == hosts.PassedTLS: // the API has its certificates ignored
+	case mode == "" || mode == gatewayv1.TLSModeTerminate:
+		s.resolveCertificates(run, gateway, l, tls.CertificateRefs, at.Child("certificateRefs"), problems)
 	default:
-		faults.Require(false, "from", "must be Same, All or Selector")
-	}
-	if problems.Invalid(at.Child("namespaces"), model.Dropped, faults.Err()) {
-		l.from = gatewayv1.NamespacesFromNone
+		problems.Addf(at.Child("mode"), model.InvalidValue, model.Dropped, "must be Terminate or, with the protocol TLS, Passthrough")
 		l.refuse(gatewayv1.ListenerReasonUnsupportedValue, lastMessage(problems))
 	}
 }
 
-func namespaceSelector(written *metav1.LabelSelector) (labels.Selector, error) {
-	selector, err := metav1.LabelSelectorAsSelector(written)
-	if written == nil || err != nil {
-		// The library's own error depends on the order of a map.
-		return nil, check.Faults{{Message: "must be a valid label selector"}}
+func (l *gatewayListener) lowerAllowedRoutes(written *gatewayv1.AllowedRoutes, possible []string, at *report.Field, problems *report.Report) {
+	allowed := ptr.Deref(written, gatewayv1.AllowedRoutes{})
+	if len(allowed.Kinds) == 0 {
+		l.kinds = possible
 	}
-	return selector, nil
+	for i, k := range allowed.Kinds {
+		switch name := string(k.Kind); {
+		case ptr.Deref(k.Group, gatewayv1.GroupName) != gatewayv1.GroupName || !slices.Contains(possible, name):
+			problems.Addf(at.Child("kinds").Item(i), model.UnsupportedKind, model.Ignored, "this listener cannot serve routes of kind %q; remove it", k.Kind)
+			l.unresolved = finding{string(gatewayv1.ListenerReasonInvalidRouteKinds), lastMessage(problems)}
+		case !slices.Contains(l.kinds, name):
+			l.kinds = append(l.kinds, name)
+		}
+	}
+
+	namespaces := ptr.Deref(allowed.Namespaces, gatewayv1.RouteNamespaces{})
+	var err error
+	l.namespaces, err = lowerNamespaces(ptr.Deref(namespaces.From, gatewayv1.NamespacesFromSame), namespaces.Selector)
+	if problems.Invalid(at.Child("namespaces"), model.Dropped, err) {
+		l.refuse(gatewayv1.ListenerReasonUnsupportedValue, lastMessage(problems))
+	}
 }

@@ -82,7 +82,7 @@ func lowerPath(written *gatewayv1.HTTPPathMatch, faults *check.Faults) route.Pat
 	return path
 }
 
-func lowerValueMatch[T gatewayv1.HeaderMatchType | gatewayv1.QueryParamMatchType](matchType *T, name gatewayv1.HTTPHeaderName, value string) (route.ValueMatch, error) {
+func lowerValueMatch[T, N ~string](matchType *T, name N, value string) (route.ValueMatch, error) {
 	written := ptr.Deref(matchType, "Exact")
 	lowered := route.ValueMatch{Name: string(name), Value: value}
 	if written == "RegularExpression" {

@@ -22,7 +22,8 @@ func isService(key model.Key) bool {
 
 // attachToService emits a route for the mesh's traffic to a Service. From another
 // namespace than the Service's, it is only for the clients in its own.
-func (s *Source) attachToService(run *memo.Run, p *parent, ref gatewayv1.ParentReference, origin hosts.Origin, at *report.Field, problems *report.Report) {
+func (s *Source) attachToService(run *memo.Run, p *parent, ref gatewayv1.ParentReference, r writtenRoute, at *report.Field, problems *report.Report) {
+	origin := hosts.Origin{Key: r.key, Created: r.meta.CreationTimestamp.Time}
 	refuse := func(reason model.Reason, format string) {
 		problems.Addf(at, reason, model.Dropped, format, p.gateway)
 		p.refused = finding{string(gatewayv1.RouteReasonNoMatchingParent), lastMessage(problems)}
@@ -33,7 +34,7 @@ func (s *Source) attachToService(run *memo.Run, p *parent, ref gatewayv1.ParentR
 		refuse(model.ServiceNotFound, "%s is not found; add it, or correct the name")
 		return
 	}
-	attached := hosts.MeshRoute{Origin: origin, Merges: true, Lowering: hosts.Fixed{Unit: s.meshRoutes}}
+	attached := hosts.MeshRoute{Origin: origin, Merges: true, Lowering: hosts.Fixed{Unit: r.kind.inMesh}}
 	if origin.Key.Namespace != p.gateway.Namespace {
 		attached.Visibility = hosts.Visibility{origin.Key.Namespace}
 	}

@@ -23,17 +23,20 @@ type statuses struct {
 	build     func(*memo.Run, model.Proxy)
 	adopted   []model.Proxy
 	ownership *memo.Unit[model.Key, bool]
+	// readiness says why the proxies of a Gateway do not serve it yet.
+	readiness *memo.Unit[model.Key, finding]
 	// accepted has an entry for each accepted route of a listener.
 	accepted *memo.Index[listenerKey, struct{}]
 }
 
 type listenerKey struct {
-	gateway  model.Key
+	// owner is a Gateway or a ListenerSet.
+	owner    model.Key
 	listener gatewayv1.SectionName
 }
 
 // WatchStatuses keeps a status for each GatewayClass of our controller, for its
-// Gateways and the adopted ones, and for their routes. It calls publish when one
+// Gateways and the adopted ones, and for their ListenerSets, routes and policies. It calls publish when one
 // changes, with nil if it is gone. Call it before any set is stored.
 func (s *Source) WatchStatuses(adopted []model.Proxy, build func(*memo.Run, model.Proxy), publish func(model.Key, *model.Status)) {
 	st := &statuses{
@@ -48,8 +51,13 @@ func (s *Source) WatchStatuses(adopted []model.Proxy, build func(*memo.Run, mode
 		}
 	}
 	st.ownership = input.Derive(s.feed, kind.Gateway, st.owns)
+	st.readiness = input.Derive(s.feed, kind.Gateway, st.whyWaiting)
 	input.Watch(s.feed, kind.GatewayClass, st.classStatus).Observe(observe)
-	input.Watch(s.feed, kind.HTTPRoute, st.routeStatus).Observe(observe)
+	for _, routes := range s.routeKinds {
+		routes.watchStatus(st.routeStatus).Observe(observe)
+	}
+	input.Watch(s.feed, kind.BackendTLSPolicy, st.tlsPolicyStatus).Observe(observe)
+	input.Watch(s.feed, kind.ListenerSet, st.listenerSetStatus).Observe(observe)
 	input.Watch(s.feed, kind.Gateway, st.gatewayStatus).Observe(observe)
 }
 
@@ -79,7 +87,8 @@ func (st *statuses) classStatus(run *memo.Run, class input.Object[gatewayv1.Gate
 		refused = finding{string(gatewayv1.GatewayClassReasonInvalidParameters), "parameters of kind " + string(ref.Kind) + " are not supported"}
 	}
 	return st.statusOf(run, model.Status{Object: class.Key, GatewayClass: &gatewayv1.GatewayClassStatus{
-		Conditions: []metav1.Condition{refused.condition(string(gatewayv1.GatewayClassConditionStatusAccepted), class.Value.Generation)},
+		Conditions:        []metav1.Condition{refused.condition(string(gatewayv1.GatewayClassConditionStatusAccepted), class.Value.Generation)},
+		SupportedFeatures: supportedFeatures(),
 	}})
 }
 

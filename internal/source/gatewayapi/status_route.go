@@ -9,7 +9,6 @@ import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/xdskit/xdskit/internal/hosts"
-	"github.com/xdskit/xdskit/internal/input"
 	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/model"
@@ -21,16 +20,16 @@ var (
 	defaultParentKind  = new(gatewayv1.Kind(kind.Gateway.Kind))
 )
 
-func (st *statuses) routeStatus(run *memo.Run, object input.Object[gatewayv1.HTTPRoute]) *model.Status {
+func (st *statuses) routeStatus(run *memo.Run, r writtenRoute) *model.Status {
 	var statuses []gatewayv1.RouteParentStatus
 	var accepted []parent
 	answered := -1
-	for _, p := range st.attachments.Get(run, object.Key) {
-		lowered, ours := st.loweredFor(run, object.Key, p)
+	for _, p := range r.kind.attachments.Get(run, r.key) {
+		lowered, ours := st.loweredFor(run, r, p)
 		if !ours {
 			continue
 		}
-		conditions := routeConditions(p, lowered, object.Value.Generation)
+		conditions := routeConditions(p, lowered, r.meta.Generation)
 		if conditions[0].Status == metav1.ConditionTrue {
 			accepted = append(accepted, p)
 		}
@@ -38,7 +37,7 @@ func (st *statuses) routeStatus(run *memo.Run, object input.Object[gatewayv1.HTT
 			continue
 		}
 		answered = p.refIndex
-		ref := object.Value.Spec.ParentRefs[p.refIndex]
+		ref := r.common.ParentRefs[p.refIndex]
 		ref.Group, ref.Kind = cmp.Or(ref.Group, defaultParentGroup), cmp.Or(ref.Kind, defaultParentKind)
 		statuses = append(statuses, gatewayv1.RouteParentStatus{ParentRef: ref, ControllerName: st.controller(), Conditions: conditions})
 	}
@@ -48,26 +47,26 @@ func (st *statuses) routeStatus(run *memo.Run, object input.Object[gatewayv1.HTT
 	eachGateway(accepted, func(key model.Key, listeners []int) {
 		g := st.gateways.Get(run, key)
 		for _, i := range listeners {
-			st.accepted.Emit(run, listenerKey{key, g.listeners[i].name}, struct{}{})
+			st.accepted.Emit(run, listenerKey{g.listeners[i].owner, g.listeners[i].name}, struct{}{})
 		}
 	})
-	return st.statusOf(run, model.Status{Object: object.Key, Route: &gatewayv1.RouteStatus{Parents: statuses}})
+	return st.statusOf(run, model.Status{Object: r.key, Route: &gatewayv1.RouteStatus{Parents: statuses}})
 }
 
 // loweredFor returns a route as a parent serves it, if that parent is ours to answer for.
-func (st *statuses) loweredFor(run *memo.Run, route model.Key, p parent) (_ hosts.Route, ours bool) {
+func (st *statuses) loweredFor(run *memo.Run, r writtenRoute, p parent) (_ hosts.Route, ours bool) {
 	if isService(p.gateway) {
 		if !st.options.Mesh.Statuses && !slices.ContainsFunc(st.adopted, model.Proxy.InMesh) {
 			return hosts.Route{}, false
 		}
-		return st.meshRoutes.Get(run, route), true
+		return r.kind.inMesh.Get(run, r.key), true
 	}
 	if !st.ownership.Get(run, p.gateway) {
 		return hosts.Route{}, false
 	}
-	lowered := st.routes.Get(run, route)
+	lowered := r.kind.lowered.Get(run, r.key)
 	if st.hooks.CanFailInBuilders() {
-		failures := slices.Compact(st.table.RuleFailures(run, proxyOf(p.gateway), route))
+		failures := slices.Compact(st.table.RuleFailures(run, proxyOf(p.gateway), r.key))
 		lowered.Problems, lowered.Sound = slices.Concat(lowered.Problems, failures), lowered.Sound && len(failures) < len(lowered.Rules)
 	}
 	return lowered, true

@@ -45,7 +45,8 @@ func hasUnclaimedUnread(key model.Key, object model.Located) bool {
 	if slice, ok := object.Object.(*discoveryv1.EndpointSlice); ok {
 		return !service.ServesAService(slice)
 	}
-	return key.Group != kind.IstioGroup && !slices.Contains([]schema.GroupKind{kind.Gateway, kind.HTTPRoute, kind.ReferenceGrant, kind.Ingress, kind.KnativeIngress}, key.GroupKind())
+	return key.GroupKind() == kind.GatewayClass ||
+		key.Group != kind.IstioGroup && key.GroupKind() != kind.ReferenceGrant && !kind.HasOwnStatus(key.GroupKind())
 }
 
 func reportKind(run *memo.Run, table *hosts.Table, key model.Key, object model.Object) {
@@ -59,8 +60,7 @@ func reportKind(run *memo.Run, table *hosts.Table, key model.Key, object model.O
 	targets = slices.DeleteFunc(targets, func(target policy.Target) bool {
 		return target.Group != gatewayv1.GroupName && target.GroupKind() != kind.Service
 	})
-	// The routes to a BackendTLSPolicy's targets have the problem.
-	if !shapesTraffic(key) && len(targets) == 0 || key.GroupKind() == kind.BackendTLSPolicy && len(targets) > 0 {
+	if !shapesTraffic(key) && len(targets) == 0 {
 		return
 	}
 	problems.Addf(nil, model.Unsupported, model.Ignored, "the kind %s is not supported, so this object has no effect", key.GroupKind())

@@ -1,0 +1,86 @@
+package gatewayapi
+
+import (
+	"net/http"
+
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	"github.com/xdskit/xdskit/internal/hosts"
+	"github.com/xdskit/xdskit/internal/memo"
+	"github.com/xdskit/xdskit/internal/report"
+	"github.com/xdskit/xdskit/model"
+	"github.com/xdskit/xdskit/route"
+)
+
+// A lowering turns one route into rules.
+type lowering struct {
+	*Source
+	run      *memo.Run
+	problems report.Report
+	purpose
+}
+
+// A purpose is what a route is lowered for.
+type purpose struct {
+	traffic hosts.Traffic
+	grpc    bool
+	// inMesh is set for a route that is attached to a Service.
+	inMesh bool
+}
+
+func (l *lowering) lowerHTTPRoute(written *gatewayv1.HTTPRoute) hosts.Route {
+	rules := written.Spec.Rules
+	if len(rules) == 0 {
+		rules = []gatewayv1.HTTPRouteRule{{}} // the API's default
+	}
+	lowered := hosts.Route{Rules: make([]route.Spec, 0, len(rules))}
+	for index := range rules {
+		rule, at, first := &rules[index], report.At("spec.rules").Item(index), len(lowered.Rules)
+		for i := range max(len(rule.Matches), 1) {
+			if match, ok := l.lowerMatch(rule, i, at); ok {
+				lowered.Rules = append(lowered.Rules, route.Spec{Name: hosts.RuleName(l.problems.Object, index, i), Match: match})
+			}
+		}
+		lowered.Sound = l.addAction(lowered.Rules[first:], rule, at) || lowered.Sound
+	}
+	return lowered
+}
+
+// addAction completes the specs of a rule's matches, and reports whether any is served as written.
+func (l *lowering) addAction(specs []route.Spec, rule *gatewayv1.HTTPRouteRule, at *report.Field) (served bool) {
+	action, sound := l.lowerAction(rule, at)
+	for i := range specs {
+		action.Name, action.Match = specs[i].Name, specs[i].Match
+		if sound && !l.problems.Invalid(at, model.AnswersError, action.Validate()) {
+			specs[i], served = action, true
+		} else {
+			specs[i] = l.closed(specs[i])
+		}
+	}
+	return served
+}
+
+func (l *lowering) closed(spec route.Spec) route.Spec {
+	spec = hosts.Closed(spec)
+	if l.grpc { // which its clients read as UNAVAILABLE
+		spec.Response.Status = http.StatusServiceUnavailable
+	}
+	return spec
+}
+
+// lowerAction returns all of a rule but its matches, and whether that can be served.
+func (l *lowering) lowerAction(rule *gatewayv1.HTTPRouteRule, at *report.Field) (action route.Spec, sound bool) {
+	readable := !l.problems.TakeUnread(at, model.AnswersError)
+	var filtersOK, backendsOK bool
+	action.Filters, filtersOK = l.lowerFilters(rule.Filters, at.Child("filters"))
+	action.Backends, backendsOK = l.lowerBackends(rule.BackendRefs, at.Child("backendRefs"))
+	if action.Filters.Redirect != nil && len(rule.BackendRefs) > 0 {
+		l.problems.Addf(at.Child("backendRefs"), model.InvalidValue, model.Ignored, "a rule that redirects reaches no backend; remove them")
+		action.Backends = nil
+	}
+	guardsOK := l.checkOneAuthorization(&action, at)
+	retryOK := l.addRetry(&action, rule.Retry, at.Child("retry"))
+	timeoutsOK := l.addTimeouts(&action, rule.Timeouts, at.Child("timeouts"))
+	sessionOK := l.addSession(&action, rule, at)
+	return action, readable && filtersOK && backendsOK && guardsOK && retryOK && timeoutsOK && sessionOK
+}
