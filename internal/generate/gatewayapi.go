@@ -1,6 +1,7 @@
 package generate
 
 import (
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
@@ -21,7 +22,45 @@ func (g Generator) gateway() model.Object {
 	gateway := &gatewayv1.Gateway{ObjectMeta: g.meta("edge")}
 	gateway.Spec.GatewayClassName = "ours"
 	gateway.Spec.Listeners = several(g, 1, 5, g.listener)
+	gateway.Spec.AllowedListeners = &gatewayv1.AllowedListeners{Namespaces: &gatewayv1.ListenerNamespaces{
+		From:     maybe(g, gatewayv1.NamespacesFromAll, gatewayv1.NamespacesFromSame, gatewayv1.NamespacesFromSelector),
+		Selector: &metav1.LabelSelector{MatchLabels: map[string]string{"tier": "open"}},
+	}}
+	if g.oneIn(2) {
+		gateway.Spec.TLS = g.gatewayTLS()
+	}
 	return gateway
+}
+
+func (g Generator) gatewayTLS() *gatewayv1.GatewayTLSConfig {
+	validation := func() gatewayv1.TLSConfig {
+		refs := several(g, 1, 2, func() gatewayv1.ObjectReference {
+			return gatewayv1.ObjectReference{Kind: mostly[gatewayv1.Kind](g, "ConfigMap", "Secret", "Other"), Name: pick[gatewayv1.ObjectName](g, "ca1", "ca2")}
+		})
+		return gatewayv1.TLSConfig{Validation: maybe(g, gatewayv1.FrontendTLSValidation{CACertificateRefs: refs, Mode: pick(g, "", gatewayv1.AllowInsecureFallback)})}
+	}
+	return &gatewayv1.GatewayTLSConfig{
+		Backend:  &gatewayv1.GatewayBackendTLS{ClientCertificateRef: maybe(g, gatewayv1.SecretObjectReference{Name: "one", Namespace: g.otherNamespace()})},
+		Frontend: &gatewayv1.FrontendTLSConfig{Default: validation(), PerPort: []gatewayv1.TLSPortConfig{{Port: 8080, TLS: validation()}}},
+	}
+}
+
+func (g Generator) authorities() model.Object {
+	return &corev1.ConfigMap{ObjectMeta: g.meta("ca1", "ca2"), Data: map[string]string{mostly(g, "ca.crt", "other"): string(g.keyPair().Chain)}}
+}
+
+func (g Generator) listenerSet() model.Object {
+	set := &gatewayv1.ListenerSet{ObjectMeta: g.meta("set1", "set2")}
+	set.Spec.ParentRef = gatewayv1.ParentGatewayReference{Name: "edge", Namespace: g.otherNamespace()}
+	set.Spec.Listeners = several(g, 1, 3, func() gatewayv1.ListenerEntry { return gatewayv1.ListenerEntry(g.listener()) })
+	return set
+}
+
+func (g Generator) brokenListenerSet() model.Object {
+	set := g.listenerSet().(*gatewayv1.ListenerSet)
+	set.Name, set.Spec.Listeners = "broken", set.Spec.Listeners[:1]
+	set.Spec.Listeners[0].Port = pick[int32](g, 0, 70000)
+	return set
 }
 
 func (g Generator) listener() gatewayv1.Listener {
@@ -43,6 +82,11 @@ func (g Generator) listener() gatewayv1.Listener {
 			}
 			return gatewayv1.SecretObjectReference{Name: pick[gatewayv1.ObjectName](g, "one", "two"), Namespace: g.otherNamespace()}
 		})}
+		if g.oneIn(3) {
+			l.Protocol, l.TLS.Mode = gatewayv1.TLSProtocolType, maybe(g, gatewayv1.TLSModePassthrough)
+		}
+	} else if g.oneIn(3) {
+		l.Port, l.Protocol, l.Hostname = mostly[int32](g, 53, 80), pick(g, gatewayv1.TCPProtocolType, gatewayv1.UDPProtocolType), nil
 	}
 	return l
 }
@@ -61,7 +105,7 @@ func (g Generator) brokenGateway() model.Object {
 func (g Generator) grant() model.Object {
 	grant := &gatewayv1.ReferenceGrant{ObjectMeta: g.meta("g1", "g2")}
 	grant.Spec.From = several(g, 1, 3, func() gatewayv1.ReferenceGrantFrom {
-		return gatewayv1.ReferenceGrantFrom{Group: gatewayv1.GroupName, Kind: pick[gatewayv1.Kind](g, "HTTPRoute", "Gateway"), Namespace: pick[gatewayv1.Namespace](g, "a", "b")}
+		return gatewayv1.ReferenceGrantFrom{Group: gatewayv1.GroupName, Kind: pick[gatewayv1.Kind](g, "HTTPRoute", "HTTPRoute", "Gateway", "Gateway", "ListenerSet", "TLSRoute"), Namespace: pick[gatewayv1.Namespace](g, "a", "b")}
 	})
 	grant.Spec.To = several(g, 1, 3, func() gatewayv1.ReferenceGrantTo {
 		return gatewayv1.ReferenceGrantTo{Kind: pick[gatewayv1.Kind](g, "Service", "Secret"), Name: maybe[gatewayv1.ObjectName](g, "web", "one")}
@@ -80,10 +124,17 @@ func withUnread(object model.Object, field string) model.Object {
 }
 
 func (g Generator) tlsPolicy() model.Object {
-	policy := &gatewayv1.BackendTLSPolicy{ObjectMeta: g.meta("tls")}
+	policy := &gatewayv1.BackendTLSPolicy{ObjectMeta: g.meta("tls1", "tls2")}
 	policy.Spec.TargetRefs = []gatewayv1.LocalPolicyTargetReferenceWithSectionName{{
 		LocalPolicyTargetReference: gatewayv1.LocalPolicyTargetReference{Kind: "Service", Name: pick[gatewayv1.ObjectName](g, "api", "none")},
 		SectionName:                maybe[gatewayv1.SectionName](g, "admin"),
 	}}
+	policy.Spec.Validation.Hostname = mostly[gatewayv1.PreciseHostname](g, "api.example.com", "")
+	policy.Spec.Validation.CACertificateRefs = several(g, 0, 2, func() gatewayv1.LocalObjectReference {
+		return gatewayv1.LocalObjectReference{Kind: "ConfigMap", Name: pick[gatewayv1.ObjectName](g, "ca1", "ca2")}
+	})
+	if len(policy.Spec.Validation.CACertificateRefs) == 0 {
+		policy.Spec.Validation.WellKnownCACertificates = new(gatewayv1.WellKnownCACertificatesSystem)
+	}
 	return policy
 }

@@ -64,7 +64,8 @@ func (g Generator) Object() model.Object {
 		g.namespace, g.gatewayClass, g.gatewayState, g.grant, g.secret, g.secret,
 		g.foreignPolicy, g.foreignPolicy, g.custom, g.custom,
 		g.gateway, g.gateway, g.httpRoute, g.httpRoute, g.httpRoute, g.httpRoute, g.httpRoute,
-		g.service, g.service, g.service, g.endpointSlice, g.endpointSlice, g.endpointSlice, g.tlsPolicy,
+		g.service, g.service, g.service, g.endpointSlice, g.endpointSlice, g.endpointSlice,
+		g.grpcRoute, g.gatewayTLSRoute, g.gatewayTCPRoute, g.udpRoute, g.listenerSet, g.tlsPolicy, g.authorities,
 		g.neutralService, g.neutralListener, g.neutralRoute, g.neutralRoute,
 	)()
 }
@@ -79,7 +80,7 @@ func (g Generator) Broken() model.Object {
 		return g.brokenIngressObject()
 	}
 	return pick(g, g.brokenHTTPRoute, g.brokenHTTPRoute, g.brokenHTTPRoute, g.brokenGateway, g.brokenEndpointSlice,
-		g.brokenGrant, g.brokenNeutralRoute, g.brokenNeutralListener)()
+		g.brokenGrant, g.brokenGRPCRoute, g.brokenListenerSet, g.brokenNeutralRoute, g.brokenNeutralListener)()
 }
 
 // Objects returns n objects, some of which share a key.

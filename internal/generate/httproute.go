@@ -9,14 +9,7 @@ import (
 
 func (g Generator) httpRoute() model.Object {
 	route := &gatewayv1.HTTPRoute{ObjectMeta: g.meta("r1", "r2", "r3", "r4")}
-	route.Spec.ParentRefs = several(g, 1, 2, func() gatewayv1.ParentReference {
-		ref := gatewayv1.ParentReference{Name: "edge", Namespace: g.otherNamespace()}
-		if g.oneIn(4) {
-			ref.SectionName, ref.Port = maybe[gatewayv1.SectionName](g, "l1", "l2"), maybe[int32](g, 80, 443)
-		}
-		return ref
-	})
-	route.Spec.Hostnames = several(g, 0, 2, func() gatewayv1.Hostname { return gatewayv1.Hostname(g.hostname()) })
+	route.Spec.CommonRouteSpec, route.Spec.Hostnames = g.parents(), g.routeHostnames()
 	route.Spec.Rules = several(g, 0, 3, g.rule)
 	if len(route.Spec.Rules) > 0 && g.oneIn(6) {
 		g.breakRule(&route.Spec.Rules[0])
@@ -44,7 +37,7 @@ func (g Generator) meshHTTPRoute() model.Object {
 func (g Generator) rule() gatewayv1.HTTPRouteRule {
 	rule := gatewayv1.HTTPRouteRule{Matches: several(g, 0, 2, g.match), Filters: several(g, 0, 2, g.filter)}
 	rule.BackendRefs = several(g, 0, 3, func() gatewayv1.HTTPBackendRef {
-		ref := gatewayv1.HTTPBackendRef{BackendRef: gatewayv1.BackendRef{BackendObjectReference: g.backend(), Weight: maybe[int32](g, 0, 3)}}
+		ref := gatewayv1.HTTPBackendRef{BackendRef: g.weightedBackend()}
 		if g.oneIn(4) {
 			ref.Filters = several(g, 1, 1, g.filter)
 		}
@@ -53,6 +46,10 @@ func (g Generator) rule() gatewayv1.HTTPRouteRule {
 	if g.oneIn(4) {
 		rule.Timeouts = &gatewayv1.HTTPRouteTimeouts{Request: maybe[gatewayv1.Duration](g, "0s", "1h"), BackendRequest: maybe[gatewayv1.Duration](g, "5s")}
 	}
+	if g.oneIn(4) {
+		rule.Retry = &gatewayv1.HTTPRouteRetry{Attempts: maybe(g, 0, 3), Backoff: maybe[gatewayv1.Duration](g, "0s", "1ms", "99999h"), Codes: []gatewayv1.HTTPRouteRetryStatusCode{503}}
+	}
+	rule.SessionPersistence = g.session()
 	return rule
 }
 
@@ -94,6 +91,12 @@ func (g Generator) filter() gatewayv1.HTTPRouteFilter {
 			RequestRedirect: &gatewayv1.HTTPRequestRedirectFilter{Scheme: maybe(g, "https"), Hostname: hostname, Path: path}},
 		gatewayv1.HTTPRouteFilter{Type: gatewayv1.HTTPRouteFilterRequestMirror,
 			RequestMirror: &gatewayv1.HTTPRequestMirrorFilter{BackendRef: g.backend(), Percent: maybe[int32](g, 0, 10)}},
+		gatewayv1.HTTPRouteFilter{Type: gatewayv1.HTTPRouteFilterCORS,
+			CORS: &gatewayv1.HTTPCORSFilter{AllowOrigins: []gatewayv1.CORSOrigin{pick[gatewayv1.CORSOrigin](g, "*", "https://*.example.com:443", "example.com")}}},
+		gatewayv1.HTTPRouteFilter{Type: gatewayv1.HTTPRouteFilterExternalAuth, ExternalAuth: &gatewayv1.HTTPExternalAuthFilter{
+			ExternalAuthProtocol: pick(g, gatewayv1.HTTPRouteExternalAuthHTTPProtocol, gatewayv1.HTTPRouteExternalAuthGRPCProtocol),
+			BackendRef:           g.backend(), ForwardBody: maybe(g, gatewayv1.ForwardBodyConfig{MaxSize: 100}),
+		}},
 	)
 }
 

@@ -1,3 +1,19 @@
+- object: BackendTLSPolicy/default/secure
+  status:
+    ancestors:
+      - ancestorRef:
+          group: gateway.networking.k8s.io
+          kind: Gateway
+          namespace: default
+          name: edge
+        controllerName: xdskit.dev/controller
+        conditions:
+          - type: Accepted
+            status: "True"
+            reason: Accepted
+          - type: ResolvedRefs
+            status: "True"
+            reason: ResolvedRefs
 - object: Gateway/default/edge
   status:
     conditions:
@@ -9,11 +25,16 @@
         status: "False"
         reason: Invalid
         message: '"not an address" is not an IP address without a zone'
+      - type: ResolvedRefs
+        status: "True"
+        reason: ResolvedRefs
     listeners:
       - name: http
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 2
         conditions:
           - type: Accepted
@@ -33,6 +54,8 @@
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 2
         conditions:
           - type: Accepted
@@ -56,6 +79,54 @@
         status: "False"
         reason: InvalidParameters
         message: parameters of kind Settings are not supported
+    supportedFeatures:
+      - name: BackendTLSPolicy
+      - name: BackendTLSPolicySANValidation
+      - name: GRPCRoute
+      - name: GRPCRouteNamedRouteRule
+      - name: Gateway
+      - name: GatewayAddressEmpty
+      - name: GatewayBackendClientCertificate
+      - name: GatewayFrontendClientCertificateValidation
+      - name: GatewayFrontendClientCertificateValidationInsecureFallback
+      - name: GatewayHTTPListenerIsolation
+      - name: GatewayHTTPSListenerDetectMisdirectedRequests
+      - name: GatewayPort8080
+      - name: GatewayStaticAddresses
+      - name: HTTPRoute
+      - name: HTTPRoute303RedirectStatusCode
+      - name: HTTPRoute307RedirectStatusCode
+      - name: HTTPRoute308RedirectStatusCode
+      - name: HTTPRouteBackendProtocolH2C
+      - name: HTTPRouteBackendProtocolWebSocket
+      - name: HTTPRouteBackendRequestHeaderModification
+      - name: HTTPRouteBackendTimeout
+      - name: HTTPRouteCORS
+      - name: HTTPRouteDestinationPortMatching
+      - name: HTTPRouteHostRewrite
+      - name: HTTPRouteMethodMatching
+      - name: HTTPRouteNamedRouteRule
+      - name: HTTPRouteParentRefPort
+      - name: HTTPRoutePathRedirect
+      - name: HTTPRoutePathRewrite
+      - name: HTTPRoutePortRedirect
+      - name: HTTPRouteQueryParamMatching
+      - name: HTTPRouteRequestMirror
+      - name: HTTPRouteRequestMultipleMirrors
+      - name: HTTPRouteRequestPercentageMirror
+      - name: HTTPRouteRequestTimeout
+      - name: HTTPRouteResponseHeaderModification
+      - name: HTTPRouteRetry
+      - name: HTTPRouteRetryBackendTimeout
+      - name: HTTPRouteRetryConnectionError
+      - name: HTTPRouteSchemeRedirect
+      - name: ListenerSet
+      - name: ReferenceGrant
+      - name: TCPRoute
+      - name: TLSRoute
+      - name: TLSRouteModeMixed
+      - name: TLSRouteModeTerminate
+      - name: UDPRoute
 - object: HTTPRoute/default/backends
   status:
     parents:
@@ -70,8 +141,8 @@
             reason: Accepted
           - type: ResolvedRefs
             status: "False"
-            reason: UnsupportedProtocol
-            message: 'spec.rules[0].backendRefs[0]: BackendTLSPolicy/default/secure asks for TLS to this backend, which is not supported; remove it to send plain text'
+            reason: BackendNotFound
+            message: 'spec.rules[1].backendRefs[0]: Service/default/web has no port 81; use 80'
 - object: HTTPRoute/default/mistyped-filters
   status:
     parents:
@@ -101,9 +172,8 @@
             status: "True"
             reason: Accepted
           - type: ResolvedRefs
-            status: "False"
-            reason: UnsupportedProtocol
-            message: 'spec.rules[0].backendRefs[0]: BackendTLSPolicy/default/old-form asks for TLS to this backend, which is not supported; remove it to send plain text'
+            status: "True"
+            reason: ResolvedRefs
 - object: HTTPRoute/default/only-backend-has-a-bad-filter
   status:
     parents:

@@ -7,11 +7,17 @@
       - type: Programmed
         status: "True"
         reason: Programmed
+      - type: ResolvedRefs
+        status: "False"
+        reason: ListenersNotResolved
+        message: 'listener "broken": Secret/default/missing is not found; add it, or correct the name'
     listeners:
       - name: shop
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 1
         conditions:
           - type: Accepted
@@ -34,6 +40,8 @@
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 1
         conditions:
           - type: Accepted
@@ -56,6 +64,8 @@
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 1
         conditions:
           - type: Accepted

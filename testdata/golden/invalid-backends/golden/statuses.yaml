@@ -7,11 +7,16 @@
       - type: Programmed
         status: "True"
         reason: Programmed
+      - type: ResolvedRefs
+        status: "True"
+        reason: ResolvedRefs
     listeners:
       - name: http
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 5
         conditions:
           - type: Accepted
@@ -73,7 +78,7 @@
           - type: ResolvedRefs
             status: "False"
             reason: UnsupportedProtocol
-            message: 'spec.rules[0].backendRefs[0]: port 443 of Service/default/secure has an appProtocol with TLS; use one that takes HTTP without TLS'
+            message: 'spec.rules[0].backendRefs[0]: port 443 of Service/default/secure has an appProtocol with TLS; add a BackendTLSPolicy for it, or use a port without TLS'
 - object: HTTPRoute/default/no-port
   status:
     parents:

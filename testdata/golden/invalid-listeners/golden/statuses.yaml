@@ -8,11 +8,17 @@
       - type: Programmed
         status: "True"
         reason: Programmed
+      - type: ResolvedRefs
+        status: "False"
+        reason: ListenersNotResolved
+        message: 'listener "malformed-secret": Secret/default/malformed cannot be served: there is no PEM certificate'
     listeners:
       - name: sound
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 0
         conditions:
           - type: Accepted
@@ -31,86 +37,94 @@
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 0
         conditions:
           - type: Accepted
             status: "False"
             reason: HostnameConflict
-            message: another listener has port 81 and the same hostname, so neither serves; change or remove one
+            message: another listener has port 81 and the same hostname, so this one does not serve; change or remove one
           - type: Conflicted
             status: "True"
             reason: HostnameConflict
-            message: another listener has port 81 and the same hostname, so neither serves; change or remove one
+            message: another listener has port 81 and the same hostname, so this one does not serve; change or remove one
           - type: ResolvedRefs
             status: "True"
             reason: ResolvedRefs
           - type: Programmed
             status: "False"
             reason: Invalid
-            message: another listener has port 81 and the same hostname, so neither serves; change or remove one
+            message: another listener has port 81 and the same hostname, so this one does not serve; change or remove one
       - name: twin-b
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 0
         conditions:
           - type: Accepted
             status: "False"
             reason: HostnameConflict
-            message: another listener has port 81 and the same hostname, so neither serves; change or remove one
+            message: another listener has port 81 and the same hostname, so this one does not serve; change or remove one
           - type: Conflicted
             status: "True"
             reason: HostnameConflict
-            message: another listener has port 81 and the same hostname, so neither serves; change or remove one
+            message: another listener has port 81 and the same hostname, so this one does not serve; change or remove one
           - type: ResolvedRefs
             status: "True"
             reason: ResolvedRefs
           - type: Programmed
             status: "False"
             reason: Invalid
-            message: another listener has port 81 and the same hostname, so neither serves; change or remove one
+            message: another listener has port 81 and the same hostname, so this one does not serve; change or remove one
       - name: plain
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 0
         conditions:
           - type: Accepted
             status: "False"
             reason: ProtocolConflict
-            message: port 82 has both HTTP and HTTPS listeners, so none of them serves; move one kind to another port
+            message: port 82 has listeners of protocols that cannot share it, such as HTTP and HTTPS, so this one does not serve; move one kind to another port
           - type: Conflicted
             status: "True"
             reason: ProtocolConflict
-            message: port 82 has both HTTP and HTTPS listeners, so none of them serves; move one kind to another port
+            message: port 82 has listeners of protocols that cannot share it, such as HTTP and HTTPS, so this one does not serve; move one kind to another port
           - type: ResolvedRefs
             status: "True"
             reason: ResolvedRefs
           - type: Programmed
             status: "False"
             reason: Invalid
-            message: port 82 has both HTTP and HTTPS listeners, so none of them serves; move one kind to another port
+            message: port 82 has listeners of protocols that cannot share it, such as HTTP and HTTPS, so this one does not serve; move one kind to another port
       - name: secure
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 0
         conditions:
           - type: Accepted
             status: "False"
             reason: ProtocolConflict
-            message: port 82 has both HTTP and HTTPS listeners, so none of them serves; move one kind to another port
+            message: port 82 has listeners of protocols that cannot share it, such as HTTP and HTTPS, so this one does not serve; move one kind to another port
           - type: Conflicted
             status: "True"
             reason: ProtocolConflict
-            message: port 82 has both HTTP and HTTPS listeners, so none of them serves; move one kind to another port
+            message: port 82 has listeners of protocols that cannot share it, such as HTTP and HTTPS, so this one does not serve; move one kind to another port
           - type: ResolvedRefs
             status: "True"
             reason: ResolvedRefs
           - type: Programmed
             status: "False"
             reason: Invalid
-            message: port 82 has both HTTP and HTTPS listeners, so none of them serves; move one kind to another port
+            message: port 82 has listeners of protocols that cannot share it, such as HTTP and HTTPS, so this one does not serve; move one kind to another port
       - name: unknown-protocol
         supportedKinds: []
         attachedRoutes: 0
@@ -118,7 +132,7 @@
           - type: Accepted
             status: "False"
             reason: UnsupportedProtocol
-            message: the protocol "example.com/quic" is not supported; use HTTP or HTTPS
+            message: the protocol "example.com/quic" is not supported; use HTTP, HTTPS, TLS, TCP or UDP
           - type: Conflicted
             status: "False"
             reason: NoConflicts
@@ -128,11 +142,13 @@
           - type: Programmed
             status: "False"
             reason: Invalid
-            message: the protocol "example.com/quic" is not supported; use HTTP or HTTPS
+            message: the protocol "example.com/quic" is not supported; use HTTP, HTTPS, TLS, TCP or UDP
       - name: bad-hostname
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 0
         conditions:
           - type: Accepted
@@ -153,6 +169,8 @@
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 0
         conditions:
           - type: Accepted
@@ -173,6 +191,8 @@
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 0
         conditions:
           - type: Accepted
@@ -200,11 +220,16 @@
         status: "False"
         reason: Invalid
         message: no listener can serve
+      - type: ResolvedRefs
+        status: "True"
+        reason: ResolvedRefs
     listeners:
       - name: only
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 0
         conditions:
           - type: Accepted

@@ -7,11 +7,16 @@
       - type: Programmed
         status: "True"
         reason: Programmed
+      - type: ResolvedRefs
+        status: "True"
+        reason: ResolvedRefs
     listeners:
       - name: any
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 2
         conditions:
           - type: Accepted
@@ -30,6 +35,8 @@
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 2
         conditions:
           - type: Accepted
@@ -48,6 +55,8 @@
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 0
         conditions:
           - type: Accepted

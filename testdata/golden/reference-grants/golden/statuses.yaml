@@ -7,11 +7,17 @@
       - type: Programmed
         status: "True"
         reason: Programmed
+      - type: ResolvedRefs
+        status: "False"
+        reason: ListenersNotResolved
+        message: 'listener "refused": Secret/certs/private-cert is in another namespace; add a ReferenceGrant there for kind Gateway from namespace default'
     listeners:
       - name: granted
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 2
         conditions:
           - type: Accepted
@@ -30,6 +36,8 @@
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 2
         conditions:
           - type: Accepted

@@ -7,11 +7,17 @@
       - type: Programmed
         status: "True"
         reason: Programmed
+      - type: ResolvedRefs
+        status: "False"
+        reason: ListenersNotResolved
+        message: 'listener "other-kind": this listener cannot serve routes of kind "TCPRoute"; remove it'
     listeners:
       - name: same
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 1
         conditions:
           - type: Accepted
@@ -30,6 +36,8 @@
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 3
         conditions:
           - type: Accepted
@@ -48,6 +56,8 @@
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 1
         conditions:
           - type: Accepted
@@ -122,7 +132,7 @@
           - type: Accepted
             status: "False"
             reason: NotAllowedByListeners
-            message: no listener of Gateway/default/edge takes HTTPRoutes from this namespace; change its allowedRoutes
+            message: no listener of Gateway/default/edge takes HTTPRoutes from this namespace; change its protocol or allowedRoutes
           - type: ResolvedRefs
             status: "True"
             reason: ResolvedRefs
@@ -183,7 +193,7 @@
           - type: Accepted
             status: "False"
             reason: NotAllowedByListeners
-            message: no listener of Gateway/default/edge takes HTTPRoutes from this namespace; change its allowedRoutes
+            message: no listener of Gateway/default/edge takes HTTPRoutes from this namespace; change its protocol or allowedRoutes
           - type: ResolvedRefs
             status: "True"
             reason: ResolvedRefs

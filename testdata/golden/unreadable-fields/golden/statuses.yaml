@@ -8,11 +8,16 @@
       - type: Programmed
         status: "True"
         reason: Programmed
+      - type: ResolvedRefs
+        status: "True"
+        reason: ResolvedRefs
     listeners:
       - name: http
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 1
         conditions:
           - type: Accepted
@@ -31,6 +36,8 @@
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 0
         conditions:
           - type: Accepted

@@ -4,15 +4,20 @@
       - type: Accepted
         status: "True"
         reason: ListenersNotValid
-        message: all listeners are accepted but admin-1, admin-2, passthrough
+        message: all listeners are accepted but admin-1, admin-2
       - type: Programmed
         status: "True"
         reason: Programmed
+      - type: ResolvedRefs
+        status: "True"
+        reason: ResolvedRefs
     listeners:
       - name: http
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 1
         conditions:
           - type: Accepted
@@ -31,48 +36,54 @@
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 1
         conditions:
           - type: Accepted
             status: "False"
             reason: HostnameConflict
-            message: another listener has port 80 and the same hostname, so neither serves; change or remove one
+            message: another listener has port 80 and the same hostname, so this one does not serve; change or remove one
           - type: Conflicted
             status: "True"
             reason: HostnameConflict
-            message: another listener has port 80 and the same hostname, so neither serves; change or remove one
+            message: another listener has port 80 and the same hostname, so this one does not serve; change or remove one
           - type: ResolvedRefs
             status: "True"
             reason: ResolvedRefs
           - type: Programmed
             status: "False"
             reason: Invalid
-            message: another listener has port 80 and the same hostname, so neither serves; change or remove one
+            message: another listener has port 80 and the same hostname, so this one does not serve; change or remove one
       - name: admin-2
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 1
         conditions:
           - type: Accepted
             status: "False"
             reason: HostnameConflict
-            message: another listener has port 80 and the same hostname, so neither serves; change or remove one
+            message: another listener has port 80 and the same hostname, so this one does not serve; change or remove one
           - type: Conflicted
             status: "True"
             reason: HostnameConflict
-            message: another listener has port 80 and the same hostname, so neither serves; change or remove one
+            message: another listener has port 80 and the same hostname, so this one does not serve; change or remove one
           - type: ResolvedRefs
             status: "True"
             reason: ResolvedRefs
           - type: Programmed
             status: "False"
             reason: Invalid
-            message: another listener has port 80 and the same hostname, so neither serves; change or remove one
+            message: another listener has port 80 and the same hostname, so this one does not serve; change or remove one
       - name: https
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 1
         conditions:
           - type: Accepted
@@ -88,13 +99,14 @@
             status: "True"
             reason: Programmed
       - name: passthrough
-        supportedKinds: []
+        supportedKinds:
+          - group: gateway.networking.k8s.io
+            kind: TLSRoute
         attachedRoutes: 0
         conditions:
           - type: Accepted
-            status: "False"
-            reason: UnsupportedProtocol
-            message: the protocol "TLS" is not supported; use HTTP or HTTPS
+            status: "True"
+            reason: Accepted
           - type: Conflicted
             status: "False"
             reason: NoConflicts
@@ -102,9 +114,8 @@
             status: "True"
             reason: ResolvedRefs
           - type: Programmed
-            status: "False"
-            reason: Invalid
-            message: the protocol "TLS" is not supported; use HTTP or HTTPS
+            status: "True"
+            reason: Programmed
 - object: HTTPRoute/default/all
   status:
     parents:

@@ -1,3 +1,19 @@
+- object: BackendTLSPolicy/default/vault
+  status:
+    ancestors:
+      - ancestorRef:
+          group: gateway.networking.k8s.io
+          kind: Gateway
+          namespace: default
+          name: edge
+        controllerName: xdskit.dev/controller
+        conditions:
+          - type: Accepted
+            status: "True"
+            reason: Accepted
+          - type: ResolvedRefs
+            status: "True"
+            reason: ResolvedRefs
 - object: Gateway/default/edge
   status:
     conditions:
@@ -8,11 +24,17 @@
       - type: Programmed
         status: "True"
         reason: Programmed
+      - type: ResolvedRefs
+        status: "False"
+        reason: ListenersNotResolved
+        message: 'listener "mutual": ConfigMap/default/ca is not found; add it, or correct the name'
     listeners:
       - name: http
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 1
         conditions:
           - type: Accepted
@@ -31,22 +53,25 @@
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 0
         conditions:
           - type: Accepted
             status: "False"
-            reason: UnsupportedValue
-            message: client certificates are not supported, so listener "mutual" does not serve; remove the validation to serve it without
+            reason: NoValidCACertificate
+            message: ConfigMap/default/ca is not found; add it, or correct the name
           - type: Conflicted
             status: "False"
             reason: NoConflicts
           - type: ResolvedRefs
-            status: "True"
-            reason: ResolvedRefs
+            status: "False"
+            reason: InvalidCACertificateRef
+            message: ConfigMap/default/ca is not found; add it, or correct the name
           - type: Programmed
             status: "False"
             reason: Invalid
-            message: client certificates are not supported, so listener "mutual" does not serve; remove the validation to serve it without
+            message: ConfigMap/default/ca is not found; add it, or correct the name
 - object: HTTPRoute/default/shop
   status:
     parents:

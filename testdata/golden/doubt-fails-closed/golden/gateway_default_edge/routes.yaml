@@ -18,8 +18,9 @@
         - name: HTTPRoute/default/backends/rule/0
           match:
             path_separated_prefix: /resolved-but-needs-tls
-          direct_response:
-            status: 500
+          route:
+            cluster: outbound|80||secure.default.svc.cluster.local
+            timeout: 0s
         - name: HTTPRoute/default/unknown-in-spec/rule/0
           match:
             path_separated_prefix: /unknown-in-spec
@@ -28,8 +29,9 @@
         - name: HTTPRoute/default/old-policy/rule/0
           match:
             path_separated_prefix: /old-policy
-          direct_response:
-            status: 500
+          route:
+            cluster: outbound|80||old.default.svc.cluster.local
+            timeout: 0s
         - name: HTTPRoute/default/only-backend-has-a-bad-filter/rule/0
           match:
             prefix: /

@@ -1,1 +1,2 @@
+- cluster_name: outbound|80||vault.default.svc.cluster.local
 - cluster_name: outbound|80||web.default.svc.cluster.local
