@@ -250,7 +250,7 @@ func TestHTTPFiltersAreInOrderOfPosition(t *testing.T) {
 	for _, filter := range must(result.Listeners()[0].FilterChains[0].Filters[0].GetTypedConfig().UnmarshalNew()).(*hcmv3.HttpConnectionManager).HttpFilters {
 		got = append(got, filter.Name)
 	}
-	mustEqual(t, "filters", []string{"b", "a", "c", "envoy.filters.http.router"}, got)
+	mustEqual(t, "filters", []string{"envoy.filters.http.cors", "xdskit.authorization", "b", "a", "c", "envoy.filters.http.stateful_session", "envoy.filters.http.router"}, got)
 }
 
 func TestAddedResources(t *testing.T) {

@@ -33,12 +33,16 @@ type Site struct {
 // end in ".1", ".2" and so on.
 func Build(s Spec, site Site) []*routev3.Route {
 	s.Backends = s.activeBackends()
-	var routes []*routev3.Route
+	var returning, routes []*routev3.Route
+	if s.BackendCookie != nil && len(s.Backends) > 1 {
+		returning, s.Backends = buildReturning(s, site), s.BackendCookie.markBackends(s.Backends)
+	}
 	if slices.ContainsFunc(s.Backends, func(b Backend) bool { return !b.Filters.fitsWeightedCluster() }) {
 		routes = buildPerBackend(s, site)
 	} else {
 		routes = buildPerPrefixSwap(s, site)
 	}
+	routes = slices.Insert(routes, 0, returning...)
 	if site.GRPC {
 		routes = forGRPC(routes)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/check"
 )
 
@@ -77,4 +78,13 @@ func (f Filters) Then(next Filters) Filters {
 // route's clusters alone.
 func (f *Filters) fitsWeightedCluster() bool {
 	return f == nil || f.Redirect == nil && f.pathChange() == nil && len(f.Mirrors)+len(f.Configs) == 0
+}
+
+func (f Filters) appendCalled(names []cluster.Name) []cluster.Name {
+	for _, config := range f.Configs {
+		if config.calls != (cluster.Name{}) {
+			names = append(names, config.calls)
+		}
+	}
+	return names
 }

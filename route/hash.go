@@ -21,7 +21,7 @@ type HashKey struct {
 	ClientAddress      bool
 }
 
-// Cookie names one to hash.
+// Cookie names one by which a client keeps its backend or endpoint.
 type Cookie struct {
 	Name string
 	// TTL, if set, has the proxy give the cookie to a client that lacks it, with Path

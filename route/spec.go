@@ -31,6 +31,9 @@ type Spec struct {
 	Hash []HashKey
 	// HashBackends has Hash pick among Backends too, so that a client stays with one.
 	HashBackends bool
+	// BackendCookie, if set, tells each client which of Backends it got, and keeps it there
+	// whatever becomes of the weights.
+	BackendCookie *Cookie
 	// Limits say under which names a rate limit filter counts each client's requests.
 	Limits  []Limit
 	Tracing *Tracing
@@ -89,6 +92,9 @@ func (s Spec) Validate() error {
 	for i, key := range s.Hash {
 		faults.AddItem("hash", i, key.Validate())
 	}
+	if s.BackendCookie != nil {
+		faults.Add("backendCookie", s.BackendCookie.Validate())
+	}
 	if s.StatPrefix != "" {
 		faults.Add("statPrefix", check.Name(s.StatPrefix))
 	}
@@ -109,14 +115,12 @@ func (b Backend) validate(match Match) error {
 // Clusters returns the clusters that can get the route's requests or copies of
 // them, and those that its filters call, possibly with repeats.
 func (s Spec) Clusters() []cluster.Name {
-	var names []cluster.Name
-	for _, config := range s.Filters.Configs {
-		if config.calls != (cluster.Name{}) {
-			names = append(names, config.calls)
-		}
-	}
+	names := s.Filters.appendCalled(nil)
 	for _, b := range s.activeBackends() {
 		filters := s.Filters.forBackend(b)
+		if b.Filters != nil {
+			names = b.Filters.appendCalled(names)
+		}
 		if !b.resolved() || filters.Redirect != nil {
 			continue
 		}

@@ -59,7 +59,7 @@ func (l *lowering) keepBackendChoice(action *route.Spec, session *route.Cookie, 
 	}
 	choice := *session
 	choice.Name += "-backend"
-	action.Hash, action.HashBackends = []route.HashKey{{Cookie: &choice}}, true
+	action.BackendCookie = &choice
 }
 
 // defaultSessionName differs from rule to rule, as their sessions must.

@@ -1,0 +1,2 @@
+- cluster_name: outbound|443||vault.default.svc.cluster.local
+- cluster_name: outbound|8443||vault.default.svc.cluster.local

@@ -1,0 +1,2 @@
+- name: outbound|443||vault.default.svc.cluster.local
+- name: outbound|8443||vault.default.svc.cluster.local
