@@ -72,8 +72,10 @@ func TestOnePortPassesTerminatesAndServesTLS(t *testing.T) {
 			backendTLSPolicy("secure", "hostname: backend.test, caCertificateRefs: [{group: '', kind: Secret, name: cert}]"),
 			streamRoute("TLSRoute", "passed", "hostnames: [db.passed.test]\nrules: "+allTo("secure")),
 			streamRoute("TLSRoute", "ended", "hostnames: [ended.test]\nrules: "+allTo("plain")),
+			streamRoute("TLSRoute", "a-wider", "hostnames: ['*.test']\nrules: [{}]"),
 			httpRoute("web", "", allTo("web")),
 		},
+		problems: []model.Reason{model.Conflict}, // the wider route's, for ended.test
 	}.serve(t)
 	for serverName, want := range map[string]string{"db.passed.test": "secure", "ended.test": "plain", "other.passed.test": "", "unknown.test": ""} {
 		equal(t, "who answers "+serverName, g.greeting(t, 443, envoytest.SNI(serverName)), want)

@@ -52,7 +52,7 @@ func (e *Engine) place(run *memo.Run, id layerID, attachment hosts.Attachment) {
 		e.placeDatagrams(run, siteKey{id, attachment.Bindings[0].Site}, owner, lowered.Streams)
 		return
 	}
-	e.placeStreams(run, id, owner, lowered.Streams, attachment.Bindings)
+	e.placeStreams(run, id, owner, lowered, attachment.Bindings)
 	for i := range lowered.Rules {
 		rule := &lowered.Rules[i]
 		rank := rule.Match.Specificity()

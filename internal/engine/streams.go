@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 
@@ -20,19 +21,22 @@ type placedStream struct {
 	serverName string
 	// relays says that the name is a cluster's, which belongs to no listener.
 	relays bool
-	chain  *wire.Part
-	owner  *hosts.Origin
-	index  int
+	// rank puts it before the streams for its server name that have a lower one.
+	rank  int
+	chain *wire.Part
+	owner *hosts.Origin
+	index int
 }
 
 func comparePlacedStreams(a, b placedStream) int {
-	return cmp.Or(cmp.Compare(a.serverName, b.serverName), a.owner.Compare(*b.owner), cmp.Compare(a.index, b.index),
+	return cmp.Or(cmp.Compare(a.serverName, b.serverName), cmp.Compare(b.rank, a.rank), a.owner.Compare(*b.owner), cmp.Compare(a.index, b.index),
 		cmp.Compare(a.site.Value().Hostname, b.site.Value().Hostname))
 }
 
 // placeStreams gives each stream a chain on one site. A gateway sees no original
 // destination, so, as in Istio, subnets play no part.
-func (e *Engine) placeStreams(run *memo.Run, id layerID, owner *hosts.Origin, streams []hosts.Stream, bindings []hosts.Binding) {
+func (e *Engine) placeStreams(run *memo.Run, id layerID, owner *hosts.Origin, lowered hosts.Route, bindings []hosts.Binding) {
+	streams := lowered.Streams
 	if len(streams) == 0 {
 		return
 	}
@@ -53,9 +57,26 @@ func (e *Engine) placeStreams(run *memo.Run, id layerID, owner *hosts.Origin, st
 			encoded := e.queue.Part(func(encoder *wire.Encoder) wire.Part {
 				return encoder.Field(wire.FilterChainsField, listener.BuildChain(chain), nil)
 			})
-			e.streamsByPort.Emit(run, portKey{id, site.Value().Port}, placedStream{site, serverName, relays, encoded, owner, i})
+			placed := placedStream{site: site, serverName: serverName, relays: relays, chain: encoded, owner: owner, index: i}
+			if !lowered.Written {
+				placed.rank = closestHostname(bindings, serverName)
+			}
+			e.streamsByPort.Emit(run, portKey{id, site.Value().Port}, placed)
 		}
 	}
+}
+
+// closestHostname ranks a route by the narrowest of its own names that a listener narrows to a server name.
+func closestHostname(bindings []hosts.Binding, serverName string) (rank int) {
+	for _, binding := range bindings {
+		if binding.Hostname == serverName {
+			return math.MaxInt
+		}
+		if binding.Domain == serverName {
+			rank = max(rank, len(binding.Hostname))
+		}
+	}
+	return rank
 }
 
 func streamChainName(port uint16, serverName string) string {

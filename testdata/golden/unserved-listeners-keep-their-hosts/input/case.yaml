@@ -1,4 +1,4 @@
-# The hosts of listeners that conflict, or whose protocol is not supported, do not fall to a wider listener.
+# The hosts of listeners that conflict, or that have no route, do not fall to a wider listener.
 apiVersion: gateway.networking.k8s.io/v1
 kind: Gateway
 metadata: {name: edge}

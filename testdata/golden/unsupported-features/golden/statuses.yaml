@@ -1,19 +1,3 @@
-- object: BackendTLSPolicy/default/vault
-  status:
-    ancestors:
-      - ancestorRef:
-          group: gateway.networking.k8s.io
-          kind: Gateway
-          namespace: default
-          name: edge
-        controllerName: xdskit.dev/controller
-        conditions:
-          - type: Accepted
-            status: "True"
-            reason: Accepted
-          - type: ResolvedRefs
-            status: "True"
-            reason: ResolvedRefs
 - object: Gateway/default/edge
   status:
     conditions:

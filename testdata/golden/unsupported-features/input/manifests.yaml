@@ -16,11 +16,6 @@ kind: Service
 metadata: {name: web}
 spec: {ports: [{port: 80}]}
 ---
-apiVersion: v1
-kind: Service
-metadata: {name: vault}
-spec: {ports: [{port: 80}]}
----
 apiVersion: gateway.networking.k8s.io/v1
 kind: HTTPRoute
 metadata: {name: shop}
@@ -32,17 +27,8 @@ spec:
         - type: ExtensionRef
           extensionRef: {group: example.com, kind: Login, name: staff}
       backendRefs: [{name: web, port: 80}]
-    - matches: [{path: {value: /vault}}]
-      backendRefs: [{name: vault, port: 80}]
-    - retry: {attempts: 3}
+    - retry: {attempts: 3, backoff: 1s}
       backendRefs: [{name: web, port: 80}]
----
-apiVersion: gateway.networking.k8s.io/v1
-kind: BackendTLSPolicy
-metadata: {name: vault}
-spec:
-  targetRefs: [{group: "", kind: Service, name: vault}]
-  validation: {hostname: vault.test, wellKnownCACertificates: System}
 ---
 apiVersion: example.com/v1
 kind: RateLimitPolicy

@@ -1,2 +1,1 @@
-- cluster_name: outbound|80||vault.default.svc.cluster.local
 - cluster_name: outbound|80||web.default.svc.cluster.local

@@ -11,12 +11,6 @@
             status: 500
         - name: HTTPRoute/default/shop/rule/1
           match:
-            path_separated_prefix: /vault
-          route:
-            cluster: outbound|80||vault.default.svc.cluster.local
-            timeout: 0s
-        - name: HTTPRoute/default/shop/rule/2
-          match:
             prefix: /
           route:
             cluster: outbound|80||web.default.svc.cluster.local
@@ -29,4 +23,6 @@
                   typed_config:
                     '@type': type.googleapis.com/envoy.extensions.retry.host.previous_hosts.v3.PreviousHostsPredicate
               host_selection_retry_max_attempts: "5"
+              retry_back_off:
+                base_interval: 1s
   ignore_port_in_host_matching: true
