@@ -10,7 +10,7 @@ import (
 
 // Status is what a controller should write to one object. Exactly one of its
 // pointers is set. Conditions have no LastTransitionTime, and a route's or policy's
-// status lists only this controller's parents or ancestors.
+// status lists only this controller's parents or ancestors. See [Status.MergeInto].
 type Status struct {
 	Object       Key
 	GatewayClass *gatewayv1.GatewayClassStatus
@@ -40,6 +40,9 @@ type KnativeCondition struct {
 	Status  metav1.ConditionStatus `json:"status"`
 	Reason  string                 `json:"reason,omitempty"`
 	Message string                 `json:"message,omitempty"`
+	// Severity is empty for a condition that Ready depends on, as each of ours is.
+	Severity           string      `json:"severity,omitempty"`
+	LastTransitionTime metav1.Time `json:"lastTransitionTime,omitzero"`
 }
 
 // KnativeLoadBalancer lists the ways to some listeners.

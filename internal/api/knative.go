@@ -1,6 +1,8 @@
 package api
 
 import (
+	"encoding/json"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 )
@@ -11,8 +13,8 @@ type KnativeIngress struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata"`
 	Spec              KnativeSpec `json:"spec"`
-	// Status is never read.
-	Status struct{} `json:"status,omitzero"`
+	// Status is read only by whoever writes it.
+	Status json.RawMessage `json:"status,omitempty"`
 }
 
 // KnativeSpec is that of a [KnativeIngress].
