@@ -28,6 +28,7 @@ var layers = [][]string{
 	{"translate"},
 	{"cache", "bootstrap", "internal/render"},
 	{"ads"},
+	{"controller"},
 	{"xdstest", "cmd/xdskit"},
 }
 

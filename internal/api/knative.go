@@ -7,6 +7,12 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 )
 
+// The annotations that name the class of an Ingress, and of a [KnativeIngress].
+const (
+	IngressClassAnnotation = "kubernetes.io/ingress.class"
+	KnativeClassAnnotation = "networking.knative.dev/ingress.class"
+)
+
 // KnativeIngress is Knative's kind Ingress. The hash that its probes check is made of the
 // spec's JSON, so the fields' order, names and omitempty are Knative's.
 type KnativeIngress struct {

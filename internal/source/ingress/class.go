@@ -7,6 +7,7 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/xdskit/xdskit/internal/api"
 	"github.com/xdskit/xdskit/internal/check"
 	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/internal/input"
@@ -17,7 +18,7 @@ import (
 )
 
 const (
-	classAnnotation        = "kubernetes.io/ingress.class"
+	classAnnotation        = api.IngressClassAnnotation
 	defaultClassAnnotation = "ingressclass.kubernetes.io/is-default-class"
 	noClass                = ""
 )

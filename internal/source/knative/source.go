@@ -20,7 +20,7 @@ import (
 	"github.com/xdskit/xdskit/route"
 )
 
-const classAnnotation = "networking.knative.dev/ingress.class"
+const classAnnotation = api.KnativeClassAnnotation
 
 // Source holds the Knative units on one graph.
 type Source struct {

@@ -1,0 +1,134 @@
+// Package controller serves the objects of Kubernetes clusters to proxies, and writes their
+// statuses back. It joins a cache, an xDS server and package kube. Start with [New].
+//
+// Every replica serves. The leader in each cluster writes that cluster's statuses, by what the
+// proxies of all replicas have acknowledged.
+package controller
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/xdskit/xdskit/ads"
+	"github.com/xdskit/xdskit/cache"
+	"github.com/xdskit/xdskit/kube"
+	"github.com/xdskit/xdskit/model"
+)
+
+// Config sets up a controller. Only Namespace is required.
+type Config struct {
+	// Namespace is the controller's own, in every cluster. It has the Leases, and the Services
+	// of ingress classes.
+	Namespace string
+	// Namespaces and NamespaceSelector narrow what is read, as in [kube.Config].
+	Namespaces        []string
+	NamespaceSelector labels.Selector
+
+	// Options' ControllerName picks the classes that are served. The kinds of its hooks are watched.
+	Options model.Options
+	// Server is for the xDS server.
+	Server ads.Config
+	// LeaseDuration is that of [kube.ReplicaConfig]. A Gateway that has lost its last proxy
+	// stays programmed for twice as long.
+	LeaseDuration time.Duration
+
+	// Logger is slog's default if nil. It is the server's too, unless that has its own.
+	Logger *slog.Logger
+	// Stored, if set, is called after each change to what is served, first when the clusters
+	// have synced. It holds up the next change.
+	Stored func(Update)
+}
+
+// Update describes a set that has been stored.
+type Update struct {
+	Revision cache.Revision
+	// Set has what is served, without the objects of other controllers' classes.
+	Set model.Set
+	// Elapsed is how long the cache took.
+	Elapsed time.Duration
+	// Problems leave out the routes and policies that concern none of our Gateways.
+	Problems []model.Problem
+}
+
+// Controller is one replica. It is safe for concurrent use.
+type Controller struct {
+	config  Config
+	cache   *cache.Cache
+	server  *ads.Server
+	watcher *kube.Watcher
+	proxies *proxies
+
+	// latest is the watcher's last set, and woken holds a signal when a pass is due.
+	latest atomic.Pointer[model.Set]
+	woken  chan struct{}
+	hasRun atomic.Bool
+
+	mutex    sync.Mutex
+	clusters map[string]*cluster
+}
+
+// New returns a controller with no clusters.
+func New(config Config) (*Controller, error) {
+	if config.Namespace == "" {
+		return nil, errors.New("a controller needs a namespace of its own")
+	}
+	config.Logger = cmp.Or(config.Logger, slog.Default())
+	config.LeaseDuration = cmp.Or(config.LeaseDuration, kube.DefaultLeaseDuration)
+	config.Server.Logger = cmp.Or(config.Server.Logger, config.Logger)
+	translations, err := cache.New(config.Options)
+	if err != nil {
+		return nil, err
+	}
+	var hookKinds []schema.GroupKind
+	for _, declared := range config.Options.Hooks.Kinds {
+		hookKinds = append(hookKinds, declared.GroupKind)
+	}
+	c := &Controller{config: config, cache: translations, woken: make(chan struct{}, 1), clusters: map[string]*cluster{}}
+	c.proxies = newProxies(config.Options.Mesh.ConfigClusters)
+	config.Server.Callbacks = c.proxies.follow(config.Server.Callbacks, c.wake)
+	c.server = ads.New(translations, config.Server)
+	c.watcher = kube.NewWatcher(kube.Config{
+		Namespaces: slices.Clone(config.Namespaces), NamespaceSelector: config.NamespaceSelector, OwnNamespace: config.Namespace,
+		Kinds: hookKinds, Logger: config.Logger,
+	})
+	return c, nil
+}
+
+// Server returns the xDS server, which is the caller's to serve or register.
+func (c *Controller) Server() *ads.Server { return c.server }
+
+// Cache returns the cache, to read from. Only the controller may store sets or options.
+func (c *Controller) Cache() *cache.Cache { return c.cache }
+
+// Run follows the clusters until ctx ends. It then gives up its Leases and returns nil. It may be
+// called once.
+func (c *Controller) Run(ctx context.Context) error {
+	if c.hasRun.Swap(true) {
+		return errors.New("the controller has been run before")
+	}
+	ctx, stop := context.WithCancel(ctx)
+	var reconciling sync.WaitGroup
+	defer reconciling.Wait()
+	defer stop()
+	reconciling.Go(func() { newReconciler(c).run(ctx) })
+	return c.watcher.Run(ctx, func(set model.Set) {
+		c.latest.Store(&set)
+		c.wake()
+	})
+}
+
+func (c *Controller) wake() {
+	select {
+	case c.woken <- struct{}{}:
+	default:
+	}
+}
