@@ -1,55 +1,72 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"log/slog"
 	"slices"
 	"time"
 
+	"github.com/spf13/cobra"
+
+	"github.com/xdskit/xdskit/ads"
 	"github.com/xdskit/xdskit/cache"
+	"github.com/xdskit/xdskit/controller"
 	"github.com/xdskit/xdskit/manifest"
 	"github.com/xdskit/xdskit/model"
 )
 
-// A fileFeed stores each state of the watched files, and logs what is newly wrong.
-type fileFeed struct {
-	cache   *cache.Cache
-	log     *slog.Logger
-	monitor *monitor
-
-	// These are what the last update had. Problems are without their lines, which move.
-	problems map[model.Problem]bool
-	errors   map[string]bool
+// A feed is a server, and what keeps its cache current until a context ends.
+type feed struct {
+	cache  *cache.Cache
+	server *ads.Server
+	follow func(context.Context) error
 }
 
-func (f *fileFeed) store(update manifest.Update) {
-	started := time.Now()
-	revision := f.cache.Store(update.Set)
-	elapsed := time.Since(started)
-	problems := slices.Concat(update.Problems, f.cache.Problems())
-	f.monitor.stored(elapsed, len(problems), len(update.Errors))
-	f.log.Info("loaded the manifests", "revision", revision, "objects", update.Set.Len(), "problems", len(problems))
-	f.logProblems(problems)
-	f.logErrors(update.Errors)
+func (c *serveCommand) openFiles(cmd *cobra.Command, args []string, options model.Options, j *journal) (feed, error) {
+	paths, err := c.input.allPaths(args)
+	if err != nil {
+		return feed{}, errors.New("name the manifests with -f PATH, or a cluster with --kubeconfig FILE or --in-cluster")
+	}
+	translations, err := cache.New(options)
+	if err != nil {
+		return feed{}, err
+	}
+	store := func(update manifest.Update) {
+		started := time.Now()
+		revision := translations.Store(update.Set)
+		elapsed := time.Since(started)
+		problems := slices.Concat(update.Problems, translations.Problems())
+		j.monitor.stored(elapsed, len(problems), len(update.Errors))
+		j.log.Info("loaded the manifests", "revision", revision, "objects", update.Set.Len(), "problems", len(problems))
+		j.logProblems(problems)
+		j.logErrors(update.Errors)
+	}
+	follow := func(ctx context.Context) error { return c.input.loader(cmd).Watch(ctx, paths, store) }
+	return feed{translations, ads.New(translations, c.config), follow}, nil
 }
 
-func (f *fileFeed) logProblems(problems []model.Problem) {
-	previous := f.problems
-	f.problems = make(map[model.Problem]bool, len(problems))
-	for _, problem := range problems {
-		unplaced := problem
-		unplaced.Line = 0
-		if f.problems[unplaced] = true; !previous[unplaced] {
-			f.log.Warn(problem.String(), "reason", problem.Reason)
+func (c *serveCommand) openClusters(cmd *cobra.Command, args []string, options model.Options, j *journal) (feed, error) {
+	servers, config, err := c.clusters.load(args)
+	if err != nil {
+		return feed{}, err
+	}
+	config.Options, config.Server, config.Logger = options, c.config, j.log
+	level := slog.LevelInfo
+	config.Stored = func(update controller.Update) {
+		j.monitor.stored(update.Elapsed, len(update.Problems), 0)
+		j.log.Log(cmd.Context(), level, "loaded the clusters", "revision", update.Revision, "objects", update.Set.Len(), "problems", len(update.Problems))
+		j.logProblems(update.Problems)
+		level = slog.LevelDebug // a cluster changes all the time
+	}
+	replica, err := controller.New(config)
+	if err != nil {
+		return feed{}, err
+	}
+	for _, s := range servers {
+		if err := replica.AddCluster(s.id, s.config); err != nil {
+			return feed{}, err
 		}
 	}
-}
-
-func (f *fileFeed) logErrors(errs []error) {
-	previous := f.errors
-	f.errors = make(map[string]bool, len(errs))
-	for _, err := range errs {
-		if f.errors[err.Error()] = true; !previous[err.Error()] {
-			f.log.Error("keeping the last good content of a file", "error", err)
-		}
-	}
+	return feed{replica.Cache(), replica.Server(), replica.Run}, nil
 }

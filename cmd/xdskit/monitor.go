@@ -30,14 +30,18 @@ type monitor struct {
 	translation                        prometheus.Histogram
 }
 
-func newMonitor(c *cache.Cache) *monitor {
+func gauge(name, help string) prometheus.GaugeOpts {
+	return prometheus.GaugeOpts{Namespace: "xdskit", Name: name, Help: help}
+}
+
+func counter(name, help string) prometheus.CounterOpts {
+	return prometheus.CounterOpts(gauge(name, help))
+}
+
+func newMonitor() *monitor {
 	m := &monitor{registry: prometheus.NewRegistry()}
 	m.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	metrics := promauto.With(m.registry)
-	gauge := func(name, help string) prometheus.GaugeOpts {
-		return prometheus.GaugeOpts{Namespace: "xdskit", Name: name, Help: help}
-	}
-	counter := func(name, help string) prometheus.CounterOpts { return prometheus.CounterOpts(gauge(name, help)) }
 	byType := []string{"type"}
 
 	m.proxies = metrics.NewGauge(gauge("proxies", "Connected proxies."))
@@ -53,11 +57,16 @@ func newMonitor(c *cache.Cache) *monitor {
 		Namespace: "xdskit", Name: "translation_seconds", Help: "Time to bring every proxy class up to date with a change.",
 		Buckets: prometheus.ExponentialBuckets(0.0001, 4, 9),
 	})
+	return m
+}
+
+// count adds a cache's own figures.
+func (m *monitor) count(c *cache.Cache) {
+	metrics := promauto.With(m.registry)
 	metrics.NewGaugeFunc(gauge("cache_classes", "Proxy classes in the cache."), func() float64 { return float64(c.Stats().Classes) })
 	metrics.NewCounterFunc(counter("cache_hits_total", "Requests for a class that was cached."), func() float64 { return float64(c.Stats().Hits) })
 	metrics.NewCounterFunc(counter("cache_misses_total", "Requests that built a class."), func() float64 { return float64(c.Stats().Misses) })
 	metrics.NewCounterFunc(counter("rebuilds_total", "Steps of translation that have run."), func() float64 { return float64(c.Stats().Rebuilds.Total) })
-	return m
 }
 
 // typeLabel keeps clients from minting labels.

@@ -14,13 +14,13 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/xdskit/xdskit/ads"
-	"github.com/xdskit/xdskit/cache"
 )
 
 const defaultListen = "127.0.0.1:18000"
 
 type serveCommand struct {
 	input    inputFlags
+	clusters clusterFlags
 	access   accessFlags
 	config   ads.Config
 	listen   string
@@ -32,16 +32,18 @@ type serveCommand struct {
 func newServeCommand() *cobra.Command {
 	c := &serveCommand{}
 	cmd := &cobra.Command{
-		Use:   "serve -f PATH... [--listen ADDR]",
-		Short: "Serve manifests to running proxies, and follow their changes",
-		Long: "Serve manifests to running proxies over ADS, and follow their changes. Responses hold private\n" +
-			"keys, so an address other than loopback needs TLS and --client-identity, or --insecure.",
+		Use:   "serve -f PATH... | --kubeconfig FILE... | --in-cluster",
+		Short: "Serve manifests or clusters to running proxies, and follow their changes",
+		Long: "Serve manifests or clusters to running proxies over ADS, and follow their changes. Responses hold\n" +
+			"private keys, so an address other than loopback needs TLS and --client-identity, or --insecure.",
 		Example: "  xdskit serve -f examples/quickstart\n" +
+			"  xdskit serve --kubeconfig ~/.kube/config --controller-namespace xdskit-system\n" +
 			"  xdskit serve -f deploy/ --listen :18000 --tls-cert tls.crt --tls-key tls.key --client-ca ca.crt \\\n" +
 			"    --client-identity 'spiffe://cluster.local/ns/{namespace}/sa/{name}'",
 		RunE: c.run,
 	}
 	c.input.register(cmd)
+	c.clusters.register(cmd)
 	c.access.register(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&c.listen, "listen", defaultListen, "the `ADDR` on which to serve xDS")
@@ -53,10 +55,6 @@ func newServeCommand() *cobra.Command {
 }
 
 func (c *serveCommand) run(cmd *cobra.Command, args []string) error {
-	paths, err := c.input.allPaths(args)
-	if err != nil {
-		return err
-	}
 	options, err := c.input.options()
 	if err != nil {
 		return err
@@ -67,12 +65,17 @@ func (c *serveCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.access.apply(&c.config); err != nil {
 		return err
 	}
-	translations, err := cache.New(options)
+	log, monitor := c.logger(cmd), newMonitor()
+	c.config.Logger, c.config.Callbacks = log, monitor.callbacks()
+	open := c.openFiles
+	if c.clusters.given() {
+		open = c.openClusters
+	}
+	source, err := open(cmd, args, options, &journal{log: log, monitor: monitor})
 	if err != nil {
 		return err
 	}
-	log, monitor := c.logger(cmd), newMonitor(translations)
-	c.config.Logger, c.config.Callbacks = log, monitor.callbacks()
+	monitor.count(source.cache)
 	xdsListener, monitorListener, err := c.openListeners()
 	if err != nil {
 		return err
@@ -83,13 +86,12 @@ func (c *serveCommand) run(cmd *cobra.Command, args []string) error {
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	group, ctx := errgroup.WithContext(ctx)
 	log.Info("serving xDS", "address", xdsListener.Addr().String())
-	group.Go(func() error { return ads.New(translations, c.config).Serve(ctx, xdsListener) })
+	group.Go(func() error { return source.server.Serve(ctx, xdsListener) })
 	if monitorListener != nil {
 		log.Info("serving metrics and health", "address", monitorListener.Addr().String())
 		group.Go(func() error { return monitor.serve(ctx, monitorListener) })
 	}
-	feed := &fileFeed{cache: translations, log: log, monitor: monitor}
-	group.Go(func() error { return c.input.loader(cmd).Watch(ctx, paths, feed.store) })
+	group.Go(func() error { return source.follow(ctx) })
 	if err := group.Wait(); err != nil {
 		return err
 	}
