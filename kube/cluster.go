@@ -1,7 +1,6 @@
 package kube
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -16,8 +15,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/dynamic"
-	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/workqueue"
 
@@ -35,8 +32,7 @@ const (
 // clusterReader runs a feed for each kind that one cluster serves.
 type clusterReader struct {
 	id      string
-	config  *rest.Config
-	dynamic dynamic.Interface
+	api     apiClients
 	scope   scope
 	kinds   wantedKinds
 	logger  *slog.Logger
@@ -47,7 +43,8 @@ type clusterReader struct {
 	discoveries workqueue.TypedRateLimitingInterface[struct{}]
 
 	// synced and hasFailed are never cleared.
-	synced, hasFailed, isInOutage atomic.Bool
+	synced, hasFailed atomic.Bool
+	isInOutage        atomic.Bool
 
 	mu sync.Mutex
 	// feeds is nil until the first discovery, and has an empty entry for a kind that is missing.
@@ -61,24 +58,16 @@ func newClusterReader(w *Watcher, id string, config *rest.Config) (*clusterReade
 	if _, err := model.KeyOf(model.Located{Cluster: id, Object: &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: metav1.NamespaceDefault}}}); err != nil {
 		return nil, errors.New("the id must be printable text")
 	}
-	config = rest.CopyConfig(config)
-	config.Timeout = 0 // it would cut watches short
-	config.WarningHandlerWithContext = rest.NoWarnings{}
-	config.QPS, config.Burst = cmp.Or(config.QPS, 50), cmp.Or(config.Burst, 200) // the default of 5 a second would slow a start
-	c := &clusterReader{
-		id: id, config: config, scope: w.scope, kinds: w.kinds, wake: w.wake,
-		logger: w.logger, objects: newInventory(w.scope, w.wake),
+	api, err := newAPIClients(config)
+	if err != nil {
+		return nil, err
 	}
+	c := &clusterReader{id: id, api: api, scope: w.scope, kinds: w.kinds, logger: w.logger, wake: w.wake, objects: newInventory(w.scope, w.wake)}
 	if id != "" {
 		c.logger = c.logger.With("cluster", id)
 	}
-	var err error
-	if c.dynamic, err = dynamic.NewForConfig(config); err != nil {
-		return nil, err
-	}
 	c.alarm.cluster = c
-	c.alarm.client, err = metadata.NewForConfig(config)
-	return c, err
+	return c, nil
 }
 
 func (c *clusterReader) run(ctx context.Context) {
@@ -93,7 +82,7 @@ func (c *clusterReader) run(ctx context.Context) {
 	defer feeds.wait()
 	for {
 		due, _ := c.discoveries.Get()
-		offers, err := discover(ctx, c.config, c.kinds)
+		offers, err := discover(ctx, c.api, c.kinds)
 		switch {
 		case ctx.Err() != nil:
 			return
@@ -186,7 +175,7 @@ func (c *clusterReader) checkSynced() {
 
 // isOutage tells the errors that are about a whole cluster from those about one kind.
 func isOutage(err error) bool {
-	return errors.As(err, new(net.Error)) || apierrors.IsUnauthorized(err) || apierrors.IsServiceUnavailable(err)
+	return errors.As(err, new(net.Error)) || apierrors.IsUnauthorized(err)
 }
 
 func (c *clusterReader) reportFailure() {
@@ -195,9 +184,11 @@ func (c *clusterReader) reportFailure() {
 	}
 }
 
+// reportOutage begins one, which lasts until a discovery succeeds.
 func (c *clusterReader) reportOutage(err error) {
 	if !c.isInOutage.Swap(true) {
 		c.logger.Warn("the cluster cannot be read; keeping its last state and retrying", "error", err)
+		c.discoveries.AddRateLimited(struct{}{})
 	}
 	c.reportFailure()
 }

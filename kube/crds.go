@@ -7,20 +7,18 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/metadata"
 )
 
 // crdAlarm has a cluster's kinds discovered again when a CRD of theirs changes.
 type crdAlarm struct {
 	cluster *clusterReader
-	// client reads only metadata, since a CRD's schema can be a megabyte.
-	client metadata.Interface
 	// isArmed is false while changes would go unseen.
 	isArmed, wasForbidden atomic.Bool
 }
 
 func (a *crdAlarm) run(ctx context.Context) {
-	follow(ctx, a.client.Resource(schema.GroupVersionResource{Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions"}), a)
+	crds := schema.GroupVersionResource{Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions"}
+	follow(ctx, a.cluster.api.metadata.Resource(crds), a) // a whole CRD can be a megabyte
 }
 
 func (*crdAlarm) narrow(options metav1.ListOptions) metav1.ListOptions { return options }
@@ -29,7 +27,7 @@ func (a *crdAlarm) answered(err error) {
 	if wasArmed := a.isArmed.Swap(err == nil); wasArmed && err != nil {
 		a.cluster.rediscover()
 	}
-	if apierrors.IsForbidden(err) && !a.wasForbidden.Swap(true) {
+	if apierrors.IsForbidden(err) && !a.cluster.isInOutage.Load() && !a.wasForbidden.Swap(true) {
 		a.cluster.logger.Info("CustomResourceDefinitions may not be watched, so new ones are found by polling")
 	}
 }

@@ -11,7 +11,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/discovery"
-	"k8s.io/client-go/rest"
 )
 
 // discoveryTimeout is how long a silent cluster can keep the others from their first publication.
@@ -24,12 +23,10 @@ type offer struct {
 }
 
 // discover returns each watched kind at the most preferred version that has it.
-func discover(ctx context.Context, config *rest.Config, kinds wantedKinds) (map[schema.GroupKind]offer, error) {
+func discover(ctx context.Context, api apiClients, kinds wantedKinds) (map[schema.GroupKind]offer, error) {
 	ctx, cancel := context.WithTimeout(ctx, discoveryTimeout)
 	defer cancel()
-	config = rest.CopyConfig(config)
-	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return boundTransport{ctx, next} })
-	client, err := discovery.NewDiscoveryClientForConfig(config)
+	client, err := api.discovery(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -72,14 +69,4 @@ func failureAmong(kinds wantedKinds, err error) error {
 		}
 	}
 	return nil
-}
-
-// boundTransport gives a context to the discovery client, whose methods take none.
-type boundTransport struct {
-	ctx  context.Context
-	next http.RoundTripper
-}
-
-func (b boundTransport) RoundTrip(request *http.Request) (*http.Response, error) {
-	return b.next.RoundTrip(request.WithContext(b.ctx))
 }

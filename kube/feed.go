@@ -2,13 +2,10 @@ package kube
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"log/slog"
 	"sync"
 	"sync/atomic"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
@@ -41,7 +38,7 @@ func newFeed(cluster *clusterReader, on shelf, offer offer) *feed {
 }
 
 func (f *feed) run(ctx context.Context) {
-	follow(ctx, f.cluster.dynamic.Resource(f.offer.resource).Namespace(f.shelf.namespace), f)
+	follow(ctx, f.cluster.api.dynamic.Resource(f.offer.resource).Namespace(f.shelf.namespace), f)
 }
 
 // retire ends the feed's writes at once, so that another can take over its shelf.
@@ -113,59 +110,6 @@ func (f *feed) read(object any) (types.NamespacedName, *item) {
 		f.logger.Warn("an object cannot be read, and is left out", "name", nameOf(generic).String(), "error", f.withoutContent(err))
 	}
 	return nameOf(generic), item
-}
-
-// withoutContent keeps Secrets out of the log: a decoder's error may quote its input.
-func (f *feed) withoutContent(err error) error {
-	if f.shelf.kind == kind.Secret && !isOutage(err) && !errors.As(err, new(apierrors.APIStatus)) {
-		return fmt.Errorf("%T, whose text is withheld", err)
-	}
-	return err
-}
-
-func (f *feed) answered(err error) {
-	switch {
-	case apierrors.IsResourceExpired(err), apierrors.HasStatusCause(err, metav1.CauseTypeResourceVersionTooLarge):
-		return // the reflector lists afresh
-	case isOutage(err):
-		f.cluster.reportOutage(err)
-	case err == nil:
-		f.cluster.reportContact()
-		if f.setRefusal("") {
-			f.logger.Info("a kind can be read now")
-		}
-	case apierrors.IsNotFound(err):
-		if f.setRefusal(metav1.StatusReasonNotFound) {
-			f.cluster.rediscover()
-		}
-	case apierrors.IsForbidden(err):
-		if f.setRefusal(metav1.StatusReasonForbidden) {
-			f.logger.Warn("a kind may not be read; grant list and watch on it", "resource", f.offer.resource.GroupResource().String())
-		}
-		f.settle()
-	default:
-		if f.setRefusal(metav1.StatusReasonInternalError) {
-			f.logger.Warn("a kind cannot be read; retrying", "error", f.withoutContent(err))
-		}
-		if f.cluster.kinds.needs(f.shelf.kind) {
-			f.cluster.reportFailure()
-		} else {
-			f.settle()
-		}
-	}
-}
-
-func (f *feed) setRefusal(reason metav1.StatusReason) (isNew bool) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	isNew, f.refusal = f.refusal != reason, reason
-	return isNew
-}
-
-func (f *feed) isNotFound() bool {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return f.refusal == metav1.StatusReasonNotFound
 }
 
 func nameOf(object metav1.Object) types.NamespacedName {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"k8s.io/client-go/rest"
 
@@ -116,6 +117,22 @@ func (w *watching) awaitPresent(t *testing.T, key model.Key) model.Set {
 func (w *watching) awaitAbsent(t *testing.T, key model.Key) model.Set {
 	t.Helper()
 	return w.await(t, key.String()+" is withdrawn", func(set model.Set) bool { return !holdsKey(set, key) })
+}
+
+// wantNothingPublished gives a wrong publication some time to come.
+func (w *watching) wantNothingPublished(t *testing.T) {
+	t.Helper()
+	time.Sleep(500 * time.Millisecond)
+	if sets := w.published(); len(sets) > 0 {
+		t.Fatalf("a set of %d objects is published", sets[0].Len())
+	}
+}
+
+func (w *watching) wantLoggedOnce(t *testing.T, parts ...string) {
+	t.Helper()
+	if lines := w.logged(parts...); len(lines) != 1 {
+		t.Errorf("%d lines have %q, want one", len(lines), parts)
+	}
 }
 
 // wantAlways checks every set so far.

@@ -74,6 +74,7 @@ func (s *Server) start(t testing.TB) {
 		"--service-cluster-ip-range=10.96.0.0/16",
 		"--disable-admission-plugins=ServiceAccount", // no controller makes a Pod's default account
 		"--enable-priority-and-fairness=false",
+		"--etcd-readycheck-timeout=30s", // a busy machine would make it unready
 	}
 	s.Config.CAFile = filepath.Join(s.dir, "apiserver.crt")
 	s.Resume(t)
