@@ -39,8 +39,10 @@ var ErrForeignName = errors.New("not of the form outbound|PORT|SUBSET|HOST or in
 // Named returns the Name whose String is text, in the grammar or not. It refers
 // to clusters that others define, such as those of a bootstrap.
 func Named(text string) Name {
-	if name, err := ParseName(text); err == nil {
-		return name
+	if strings.Contains(text, "|") { // which spares most foreign names the cost of an error
+		if name, err := ParseName(text); err == nil {
+			return name
+		}
 	}
 	return Name{Direction: verbatim, Host: text}
 }
