@@ -58,7 +58,8 @@ func TestRetries(t *testing.T) {
 func TestSessionsStayOnTheirEndpoint(t *testing.T) {
 	t.Parallel()
 	s := scenario{backends: []string{"one", "two"}, manifests: []string{
-		httpRoute("cookie", "cookie.test", "[{sessionPersistence: {}, backendRefs: [{name: one, port: 80}, {name: two, port: 80}]}]"),
+		httpRoute("cookie", "cookie.test", "[{sessionPersistence: {}, backendRefs: [{name: one, port: 80}, {name: two, port: 80},"+
+			"{name: two, port: 80, filters: [{type: URLRewrite, urlRewrite: {hostname: again.test}}]}]}]"),
 		httpRoute("header", "header.test", "[{sessionPersistence: {type: Header, sessionName: X-Session}, backendRefs: [{name: one, port: 80}]}]"),
 	}}
 	for _, name := range s.backends {
@@ -80,7 +81,8 @@ func TestSessionsStayOnTheirEndpoint(t *testing.T) {
 			}
 			request.Headers = []string{"Cookie: " + strings.Join(cookies, "; "), "X-Session: " + first.Header.Get("X-Session")}
 			for range 3 {
-				equal(t, "endpoint of a session on "+host, conn.Send(t, request).Echo.Backend, first.Echo.Backend)
+				later := conn.Send(t, request).Echo
+				equal(t, "endpoint of a session on "+host, later.Backend+" "+later.Host, first.Echo.Backend+" "+first.Echo.Host)
 			}
 		}
 		equal(t, "endpoints that new sessions reach on "+host, len(reached), endpoints)

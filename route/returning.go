@@ -13,20 +13,27 @@ import (
 // buildReturning returns the routes of the clients that have a spec's BackendCookie.
 func buildReturning(s Spec, site Site) []*routev3.Route {
 	var routes []*routev3.Route
-	for _, b := range s.Backends {
+	for i, b := range s.Backends {
 		if b.resolved() {
 			alone := s
 			alone.Backends = []Backend{b}
-			alone.Match.Cookies = append(slices.Clip(s.Match.Cookies), ValueMatch{Name: s.BackendCookie.Name, Value: b.mark()})
+			alone.Match.Cookies = append(slices.Clip(s.Match.Cookies), ValueMatch{Name: s.BackendCookie.Name, Value: markOf(s.Backends, i)})
 			routes = append(routes, buildPerPrefixSwap(alone, site)...)
 		}
 	}
 	return routes
 }
 
-// mark stands for a backend without telling clients its name.
-func (b Backend) mark() string {
-	sum := sha256.Sum256([]byte(b.Cluster.String()))
+// markOf stands for a backend without telling clients its name. Several may have one
+// cluster, and differ in their filters.
+func markOf(backends []Backend, i int) string {
+	name := backends[i].Cluster.String()
+	for _, earlier := range backends[:i] {
+		if earlier.Cluster == backends[i].Cluster {
+			name += "|again"
+		}
+	}
+	sum := sha256.Sum256([]byte(name))
 	return hex.EncodeToString(sum[:8])
 }
 
@@ -46,7 +53,7 @@ func (c *Cookie) markBackends(backends []Backend) []Backend {
 	}
 	marked := slices.Clone(backends)
 	for i, b := range marked {
-		setting := Filters{ResponseHeaders: &HeaderEdits{Add: []Header{{Name: "set-cookie", Value: c.Name + "=" + b.mark() + attributes}}}}
+		setting := Filters{ResponseHeaders: &HeaderEdits{Add: []Header{{Name: "set-cookie", Value: c.Name + "=" + markOf(backends, i) + attributes}}}}
 		marked[i].Filters = new(Filters{}.forBackend(b).Then(setting))
 	}
 	return marked

@@ -5,9 +5,12 @@ import (
 	"strings"
 	"time"
 
+	mutationrulesv3 "github.com/envoyproxy/go-control-plane/envoy/config/common/mutation_rules/v3"
 	corev3 "github.com/envoyproxy/go-control-plane/envoy/config/core/v3"
 	extauthzv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/http/ext_authz/v3"
+	headermutationv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/http/header_mutation/v3"
 	matcherv3 "github.com/envoyproxy/go-control-plane/envoy/type/matcher/v3"
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/xdskit/xdskit/cluster"
@@ -33,10 +36,12 @@ type Authorization struct {
 	ResponseHeaders []string
 	// MaxBody, unless zero, has the body sent too. A longer one gets a 413.
 	MaxBody uint32
+	// Before, if set, changes the request first. A route's own edits come only after every filter.
+	Before *route.HeaderEdits
 }
 
 // Config returns the settings of a route, or why Envoy would refuse them.
-func (a Authorization) Config() (route.FilterConfig, error) {
+func (a Authorization) Config(site route.Site) (route.FilterConfig, error) {
 	settings := &extauthzv3.ExtAuthz{AllowedHeaders: headerList(a.RequestHeaders), ValidateMutations: true}
 	if a.MaxBody > 0 {
 		settings.WithRequestBody = &extauthzv3.BufferSettings{MaxRequestBytes: a.MaxBody, PackAsBytes: a.GRPC}
@@ -49,16 +54,20 @@ func (a Authorization) Config() (route.FilterConfig, error) {
 			Timeout:         durationpb.New(authorizationTimeout),
 		}}
 	} else {
-		settings.Services = &extauthzv3.ExtAuthz_HttpService{HttpService: a.httpService()}
+		settings.Services = &extauthzv3.ExtAuthz_HttpService{HttpService: a.httpService(site)}
 	}
-	config, err := route.NewFilterConfig(authorizationName, wrapped(settings))
+	filters := []proto.Message{settings}
+	if a.Before != nil {
+		filters = []proto.Message{headerMutation(a.Before), settings}
+	}
+	config, err := route.NewFilterConfig(authorizationName, wrapped(filters...))
 	return config.Calling(a.Cluster), err
 }
 
 // IsAuthorization reports whether a route's settings are those of an [Authorization].
 func IsAuthorization(config route.FilterConfig) bool { return config.Filter() == authorizationName }
 
-func (a Authorization) httpService() *extauthzv3.HttpService {
+func (a Authorization) httpService(site route.Site) *extauthzv3.HttpService {
 	return &extauthzv3.HttpService{
 		ServerUri: &corev3.HttpUri{
 			Uri:              "http://" + a.Cluster.Host,
@@ -66,8 +75,21 @@ func (a Authorization) httpService() *extauthzv3.HttpService {
 			Timeout:          durationpb.New(authorizationTimeout),
 		},
 		PathPrefix:            a.PathPrefix,
-		AuthorizationResponse: &extauthzv3.AuthorizationResponse{AllowedUpstreamHeaders: cmp.Or(headerList(a.ResponseHeaders), allButFraming())},
+		AuthorizationResponse: &extauthzv3.AuthorizationResponse{AllowedUpstreamHeaders: cmp.Or(headerList(a.ResponseHeaders), allButFraming(site))},
 	}
+}
+
+// headerMutation returns the filter that makes the edits that a route would.
+func headerMutation(edits *route.HeaderEdits) *headermutationv3.HeaderMutation {
+	built := route.Build(route.Spec{Filters: route.Filters{RequestHeaders: edits}}, route.Site{})[0]
+	var mutations []*mutationrulesv3.HeaderMutation
+	for _, name := range built.RequestHeadersToRemove {
+		mutations = append(mutations, &mutationrulesv3.HeaderMutation{Action: &mutationrulesv3.HeaderMutation_Remove{Remove: name}})
+	}
+	for _, header := range built.RequestHeadersToAdd {
+		mutations = append(mutations, &mutationrulesv3.HeaderMutation{Action: &mutationrulesv3.HeaderMutation_Append{Append: header}})
+	}
+	return &headermutationv3.HeaderMutation{Mutations: &headermutationv3.Mutations{RequestMutations: mutations}}
 }
 
 func headerList(names []string) *matcherv3.ListStringMatcher {
@@ -83,9 +105,9 @@ func headerList(names []string) *matcherv3.ListStringMatcher {
 
 // allButFraming selects an answer's headers but those that describe the answer itself,
 // which would corrupt the request. RE2 cannot negate, so the pattern spells out the rest.
-func allButFraming() *matcherv3.ListStringMatcher {
+func allButFraming(site route.Site) *matcherv3.ListStringMatcher {
 	pattern := notStartingWith([]string{":", "connection", "content-", "host", "transfer-encoding"})
-	return &matcherv3.ListStringMatcher{Patterns: []*matcherv3.StringMatcher{route.Matches.Build(pattern, route.Site{StockRegexLimit: true})}}
+	return &matcherv3.ListStringMatcher{Patterns: []*matcherv3.StringMatcher{route.Matches.Build(pattern, site)}}
 }
 
 // notStartingWith returns a pattern for the texts that have none of some sorted prefixes.

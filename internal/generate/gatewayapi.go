@@ -138,3 +138,9 @@ func (g Generator) tlsPolicy() model.Object {
 	}
 	return policy
 }
+
+func (g Generator) brokenTLSPolicy() model.Object {
+	policy := g.tlsPolicy().(*gatewayv1.BackendTLSPolicy)
+	policy.Name, policy.Spec.TargetRefs[0].Name, policy.Spec.Validation.Hostname = "broken", "broken", "a b"
+	return policy
+}

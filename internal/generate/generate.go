@@ -80,7 +80,8 @@ func (g Generator) Broken() model.Object {
 		return g.brokenIngressObject()
 	}
 	return pick(g, g.brokenHTTPRoute, g.brokenHTTPRoute, g.brokenHTTPRoute, g.brokenGateway, g.brokenEndpointSlice,
-		g.brokenGrant, g.brokenGRPCRoute, g.brokenListenerSet, g.brokenNeutralRoute, g.brokenNeutralListener)()
+		g.brokenGrant, g.brokenGRPCRoute, g.brokenStreamRoute, g.brokenListenerSet, g.brokenTLSPolicy,
+		g.brokenNeutralRoute, g.brokenNeutralListener)()
 }
 
 // Objects returns n objects, some of which share a key.

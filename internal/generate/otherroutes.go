@@ -1,6 +1,7 @@
 package generate
 
 import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/xdskit/xdskit/internal/kind"
@@ -85,4 +86,14 @@ func (g Generator) session() *gatewayv1.SessionPersistence {
 		AbsoluteTimeout: maybe[gatewayv1.Duration](g, "1h"),
 		CookieConfig:    maybe(g, gatewayv1.CookieConfig{LifetimeType: maybe(g, gatewayv1.PermanentCookieLifetimeType)}),
 	}
+}
+
+// brokenStreamRoute has a fault that keeps it from attaching. With any other it would keep its port.
+func (g Generator) brokenStreamRoute() model.Object {
+	route := pick(g, g.gatewayTLSRoute, g.gatewayTCPRoute, g.udpRoute)()
+	if named, ok := route.(*gatewayv1.TLSRoute); ok {
+		named.Spec.Hostnames = nil
+	}
+	route.(metav1.Object).SetName("broken")
+	return withUnread(route, "spec.hostnamse")
 }

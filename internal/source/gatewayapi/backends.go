@@ -1,8 +1,6 @@
 package gatewayapi
 
 import (
-	"unique"
-
 	"k8s.io/utils/ptr"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
@@ -120,15 +118,14 @@ func (l *lowering) forRoute(name cluster.Name) cluster.Name {
 	case name == (cluster.Name{}) || name.Direction != cluster.Outbound:
 	case l.grpc && !l.inMesh:
 		return l.overHTTP2(name)
-	case l.traffic == hosts.PassedTLS && len(l.services.TLSPolicies(l.run, name.Host)) > 0:
+	case l.traffic == hosts.PassedTLS:
 		return l.services.Tune(l.run, name, service.Tuning{Encrypted: true})
 	}
 	return name
 }
 
 func (l *lowering) overHTTP2(name cluster.Name) cluster.Name {
-	found := l.services.View(l.run, unique.Make(viewerOf(l.problems.Object))).LookUp(name.Host)
-	if port, _ := found.Port(name.Port); name.Direction != cluster.Outbound || port.Protocol == service.HTTP2 && !port.Guessed {
+	if name.Direction != cluster.Outbound {
 		return name
 	}
 	return l.services.Tune(l.run, name, service.Tuning{Protocol: new(cluster.HTTP2)})

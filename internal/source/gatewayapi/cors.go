@@ -51,7 +51,7 @@ func (l *lowering) lowerCORS(written *gatewayv1.HTTPCORSFilter, at *report.Field
 		l.problems.Addf(at.Child("exposeHeaders").Item(i), model.InvalidValue, model.Ignored, "browsers take no * with credentials; list the headers")
 		cors.ExposeHeaders = slices.DeleteFunc(cors.ExposeHeaders, func(name string) bool { return name == "*" })
 	}
-	config, err := cors.Config(route.Site{StockRegexLimit: l.options.Bootstrap.StockRegexLimit})
+	config, err := cors.Config(l.site())
 	return []route.FilterConfig{config}, err
 }
 

@@ -15,8 +15,9 @@ import (
 	"github.com/xdskit/xdskit/route"
 )
 
-// lowerExternalAuth reports its own problems, as one may be about its backend.
-func (l *lowering) lowerExternalAuth(written *gatewayv1.HTTPExternalAuthFilter, at *report.Field) (configs []route.FilterConfig, ok bool) {
+// lowerExternalAuth reports its own problems, as one may be about its backend. The service
+// sees a request with the edits that come before it.
+func (l *lowering) lowerExternalAuth(written *gatewayv1.HTTPExternalAuthFilter, before *route.HeaderEdits, at *report.Field) (configs []route.FilterConfig, ok bool) {
 	if l.inMesh {
 		l.problems.Addf(at, model.Unsupported, model.AnswersError, "a client's own proxy cannot guard a Service; attach the route to a Gateway")
 		return nil, false
@@ -29,7 +30,8 @@ func (l *lowering) lowerExternalAuth(written *gatewayv1.HTTPExternalAuthFilter, 
 	if auth.GRPC {
 		auth.Cluster = l.overHTTP2(auth.Cluster)
 	}
-	config, err := auth.Config()
+	auth.Before = before
+	config, err := auth.Config(l.site())
 	return []route.FilterConfig{config}, !l.problems.Invalid(at, model.AnswersError, err)
 }
 
@@ -56,14 +58,18 @@ func readAuthorization(written *gatewayv1.HTTPExternalAuthFilter) (auth filter.A
 	return auth, faults.Err()
 }
 
-// checkOneAuthorization refuses a backend's that would replace its rule's, and so skip a guard.
-func (l *lowering) checkOneAuthorization(action *route.Spec, at *report.Field) (ok bool) {
+// checkBackendAuthorizations refuses one that would replace its rule's, and so skip a guard.
+func (l *lowering) checkBackendAuthorizations(action *route.Spec, at *report.Field) (ok bool) {
 	authorizes := func(b route.Backend) bool {
 		return b.Filters != nil && slices.ContainsFunc(b.Filters.Configs, filter.IsAuthorization)
 	}
-	if slices.ContainsFunc(action.Filters.Configs, filter.IsAuthorization) && slices.ContainsFunc(action.Backends, authorizes) {
+	switch {
+	case !slices.ContainsFunc(action.Backends, authorizes):
+	case slices.ContainsFunc(action.Filters.Configs, filter.IsAuthorization):
 		l.problems.Addf(at.Child("backendRefs"), model.Unsupported, model.AnswersError, "a rule and its backend cannot both have ExternalAuth; remove one")
 		return false
+	case action.Filters.RequestHeaders != nil:
+		l.problems.Addf(at.Child("filters"), model.Unsupported, model.Approximated, "a rule edits request headers only after its backend's ExternalAuth; put both in one list")
 	}
 	return true
 }

@@ -31,6 +31,9 @@ func (l *lowering) lowerFilters(written []gatewayv1.HTTPRouteFilter, at *report.
 		l.problems.Addf(at, model.InvalidValue, model.AnswersError, "RequestRedirect and URLRewrite cannot be combined; remove one")
 		ok = false
 	}
+	if i := slices.IndexFunc(written, func(f gatewayv1.HTTPRouteFilter) bool { return f.CORS != nil }); i >= 0 && filters.Redirect != nil {
+		l.problems.Addf(at.Item(i), model.Unsupported, model.Ignored, "Envoy adds no CORS headers to a redirect; set them with a ResponseHeaderModifier")
+	}
 	return filters, ok
 }
 
@@ -61,9 +64,10 @@ func (l *lowering) addFilter(filters *route.Filters, filter *gatewayv1.HTTPRoute
 		next.Configs, err = l.lowerCORS(filter.CORS, at)
 	case gatewayv1.HTTPRouteFilterExternalAuth:
 		var resolved bool
-		if next.Configs, resolved = l.lowerExternalAuth(filter.ExternalAuth, at); !resolved {
+		if next.Configs, resolved = l.lowerExternalAuth(filter.ExternalAuth, filters.RequestHeaders, at); !resolved {
 			return false
 		}
+		filters.RequestHeaders = nil
 	}
 	*filters = filters.Then(next)
 	return !l.problems.Invalid(at, model.AnswersError, err)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/check"
+	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/report"
@@ -59,6 +60,8 @@ func (s *Source) lowerGatewayTLS(run *memo.Run, g *gateway, written *gatewayv1.G
 			validation = usual
 		}
 		switch {
+		case validation != nil && l.holdsSite && l.site.Value().TLS && l.traffic == hosts.TCP:
+			problems.Addf(at.Child("frontend"), model.Unsupported, model.Ignored, "it holds only for HTTPS, so the TLS listener %q admits any client", l.name)
 		case !l.isHTTPS():
 		case frontendLost:
 			l.refuse(gatewayv1.ListenerReasonUnsupportedValue, "a field that may ask for client certificates cannot be read")
@@ -107,22 +110,25 @@ func (s *Source) lowerValidation(run *memo.Run, g *gateway, written *gatewayv1.F
 }
 
 // resolveAuthorities returns the bundle of the usable references, which is zero if there is
-// none, and the first refusal. Leaving one out only narrows who is trusted.
+// none, and the first refusal. Leaving one out only narrows who is trusted, so effect is that of losing all.
 func (s *Source) resolveAuthorities(run *memo.Run, refs []model.Key, list *report.Field, effect model.Effect, problems *report.Report) (bundle cluster.Secret, first *report.Refusal) {
 	var usable []model.Key
+	refusals := make([]*report.Refusal, len(refs))
 	for i, ref := range refs {
-		refusal := s.checkGrant(run, problems.Object, ref)
-		if refusal == nil {
-			refusal = s.secrets.CheckAuthorities(run, ref)
+		if refusals[i] = s.checkGrant(run, problems.Object, ref); refusals[i] == nil {
+			refusals[i] = s.secrets.CheckAuthorities(run, ref)
 		}
-		if first = cmp.Or(first, refusal); !problems.Refused(list.Item(i), effect, refusal) {
+		if refusals[i] == nil {
 			usable = append(usable, ref)
 		}
 	}
 	if len(usable) > 0 {
-		bundle = s.secrets.Bundle(run, usable)
+		bundle, effect = s.secrets.Bundle(run, usable), model.Ignored
 	}
-	return bundle, first
+	for i, refusal := range refusals {
+		problems.Refused(list.Item(i), effect, refusal)
+	}
+	return bundle, cmp.Or(refusals...)
 }
 
 func (s *Source) lowerClientCertificate(run *memo.Run, g *gateway, ref *gatewayv1.SecretObjectReference, at *report.Field, problems *report.Report) {

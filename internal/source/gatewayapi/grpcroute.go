@@ -2,8 +2,11 @@ package gatewayapi
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"regexp"
+	"regexp/syntax"
+	"slices"
 	"strings"
 
 	"k8s.io/utils/ptr"
@@ -89,13 +92,11 @@ func lowerMethod(written *gatewayv1.GRPCMethodMatch) (route.Path, error) {
 		faults.Require(service == "" || grpcServiceSyntax.MatchString(service), "service", "must be the full name of a service, such as shop.v1.Cart")
 		faults.Require(method == "" || grpcMethodSyntax.MatchString(method), "method", "must be the name of a method, such as AddItem")
 	case gatewayv1.GRPCMethodMatchRegularExpression:
-		service, method = cmp.Or(service, anyName), cmp.Or(method, anyName)
-		// Each is checked alone, so that neither can close the other's group.
-		_, err := check.Regex(service)
+		service, err := pathSegment(cmp.Or(service, anyName))
 		faults.Add("service", err)
-		_, err = check.Regex(method)
+		method, err := pathSegment(cmp.Or(method, anyName))
 		faults.Add("method", err)
-		return route.Path{Type: route.Regex, Value: "/(?:" + unanchored(service) + ")/(?:" + unanchored(method) + ")"}, faults.Err()
+		return route.Path{Type: route.Regex, Value: "/" + service + "/" + method}, faults.Err()
 	default:
 		faults.Require(false, "type", "must be Exact or RegularExpression")
 	}
@@ -108,12 +109,23 @@ func lowerMethod(written *gatewayv1.GRPCMethodMatch) (route.Path, error) {
 	return route.Path{Type: route.Exact, Value: "/" + service + "/" + method}, faults.Err()
 }
 
-// unanchored removes what could never match in the middle of a path.
-func unanchored(pattern string) string {
+// pathSegment returns a pattern for a whole name as a group that can stand within a path.
+func pathSegment(pattern string) (string, error) {
+	if _, err := check.Regex(pattern); err != nil { // alone, so that it cannot close the group
+		return "", err
+	}
 	if !strings.HasSuffix(pattern, `\$`) {
 		pattern = strings.TrimSuffix(pattern, "$")
 	}
-	return strings.TrimPrefix(pattern, "^")
+	group := "(?:" + strings.TrimPrefix(pattern, "^") + ")"
+	if parsed, err := syntax.Parse(group, syntax.Perl); err != nil || hasAnchor(parsed) {
+		return "", errors.New(`always matches the whole name; remove any ^ or $ within it, and end each \Q`)
+	}
+	return group, nil
+}
+
+func hasAnchor(pattern *syntax.Regexp) bool {
+	return slices.Contains([]syntax.Op{syntax.OpBeginText, syntax.OpEndText, syntax.OpBeginLine, syntax.OpEndLine}, pattern.Op) || slices.ContainsFunc(pattern.Sub, hasAnchor)
 }
 
 // asHTTPRule returns all of a rule but its matches. The fields have the same names in both kinds.

@@ -2,9 +2,11 @@ package gatewayapi
 
 import (
 	"net/http"
+	"slices"
 
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
+	"github.com/xdskit/xdskit/internal/check"
 	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/report"
@@ -18,6 +20,7 @@ type lowering struct {
 	run      *memo.Run
 	problems report.Report
 	purpose
+	ruleNames []gatewayv1.SectionName
 }
 
 // A purpose is what a route is lowered for.
@@ -48,6 +51,7 @@ func (l *lowering) lowerHTTPRoute(written *gatewayv1.HTTPRoute) hosts.Route {
 
 // addAction completes the specs of a rule's matches, and reports whether any is served as written.
 func (l *lowering) addAction(specs []route.Spec, rule *gatewayv1.HTTPRouteRule, at *report.Field) (served bool) {
+	l.checkRuleName(rule.Name, at)
 	action, sound := l.lowerAction(rule, at)
 	for i := range specs {
 		action.Name, action.Match = specs[i].Name, specs[i].Match
@@ -58,6 +62,24 @@ func (l *lowering) addAction(specs []route.Spec, rule *gatewayv1.HTTPRouteRule, 
 		}
 	}
 	return served
+}
+
+// checkRuleName costs a rule nothing, as its routes are named by its place.
+func (l *lowering) checkRuleName(name *gatewayv1.SectionName, ruleAt *report.Field) {
+	switch {
+	case name == nil:
+	case check.Hostname(string(*name)) != nil:
+		l.problems.Addf(ruleAt.Child("name"), model.InvalidValue, model.Ignored, "must be letters, digits, '-' and '.'")
+	case slices.Contains(l.ruleNames, *name):
+		l.problems.Addf(ruleAt.Child("name"), model.Conflict, model.Ignored, "an earlier rule is called %q too; rename one", *name)
+	default:
+		l.ruleNames = append(l.ruleNames, *name)
+	}
+}
+
+// site returns what a filter's settings need to know of the proxy.
+func (l *lowering) site() route.Site {
+	return route.Site{StockRegexLimit: l.options.Bootstrap.StockRegexLimit}
 }
 
 func (l *lowering) closed(spec route.Spec) route.Spec {
@@ -78,7 +100,7 @@ func (l *lowering) lowerAction(rule *gatewayv1.HTTPRouteRule, at *report.Field) 
 		l.problems.Addf(at.Child("backendRefs"), model.InvalidValue, model.Ignored, "a rule that redirects reaches no backend; remove them")
 		action.Backends = nil
 	}
-	guardsOK := l.checkOneAuthorization(&action, at)
+	guardsOK := l.checkBackendAuthorizations(&action, at)
 	retryOK := l.addRetry(&action, rule.Retry, at.Child("retry"))
 	timeoutsOK := l.addTimeouts(&action, rule.Timeouts, at.Child("timeouts"))
 	sessionOK := l.addSession(&action, rule, at)

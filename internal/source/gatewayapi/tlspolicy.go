@@ -37,17 +37,23 @@ func (s *Source) lowerTLSPolicy(run *memo.Run, object input.Object[gatewayv1.Bac
 	spec := &object.Value.Spec
 	problems := report.Report{Object: object.Key, Unread: object.Unread}
 	lowered := &tlsPolicy{}
+	if len(spec.TargetRefs) == 0 {
+		problems.Addf(report.At("spec.targetRefs"), model.InvalidValue, model.Dropped, "the policy has no target, so it secures nothing; name a Service here")
+		problems.TakeUnread(nil, model.Dropped)
+	}
 	tls := s.lowerBackendValidation(run, lowered, &spec.Validation, &problems)
 	if len(spec.Options) > 0 {
 		problems.Addf(report.At("spec.options"), model.Unsupported, model.Ignored, "no TLS option is supported; remove this field")
-	}
-	if len(spec.TargetRefs) == 0 {
-		problems.Addf(report.At("spec.targetRefs"), model.InvalidValue, model.Dropped, "the policy has no target; name a Service here")
 	}
 	origin := hosts.Origin{Key: object.Key, Created: object.Value.CreationTimestamp.Time}
 	for i, ref := range spec.TargetRefs {
 		at := report.At("spec.targetRefs").Item(i)
 		key := reference{&ref.Group, &ref.Kind, nil, ref.Name}.key(object.Key, kind.Service)
+		if !isService(key) && strings.EqualFold(key.Kind, kind.Service.Kind) { // what was meant is plain, and must not go without TLS
+			problems.Addf(at, model.InvalidValue, model.AnswersError, `a Service has the kind Service and the group ""; correct them`)
+			s.services.AddTLSPolicy(run, s.services.Host(key.Namespace, key.Name), &service.TLSPolicy{Origin: origin, PortName: string(ptr.Deref(ref.SectionName, ""))})
+			continue
+		}
 		if !isService(key) {
 			problems.Addf(at, model.UnsupportedKind, model.Dropped, "targets of kind %s are not supported; name a Service with the group \"\"", key.GroupKind())
 			continue

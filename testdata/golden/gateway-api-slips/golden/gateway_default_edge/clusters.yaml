@@ -1,0 +1,1 @@
+- name: outbound|80|~f9c2d20b1d16c01b|web.default.svc.cluster.local
