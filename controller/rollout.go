@@ -43,8 +43,7 @@ func (rs *rollouts) track(key model.Key, s subject, revision cache.Revision, now
 	r := rs.all[key]
 	switch {
 	case r == nil || r.digest != s.digest || r.fleet != s.fleet:
-		// An object that was there all along has changed since it was announced.
-		changedClass := r != nil && r.digest == s.digest
+		changedClass := r != nil && r.digest == s.digest // an annotation makes no new generation
 		rs.drop(key)
 		r = &rollout{key: key, since: revision, done: s.announced && !changedClass, attendedAt: now}
 		if rs.all[key] = r; s.isGateway {

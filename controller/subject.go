@@ -50,11 +50,13 @@ func gatewaySubject(key model.Key, gateway *gatewayv1.Gateway, computed *gateway
 	s := newSubject(fleetOf(key.Cluster, model.Gateway, key.Namespace, key.Name), gateway)
 	condition := meta.FindStatusCondition(computed.Conditions, programmed)
 	s.isGateway, s.servable = true, condition != nil && condition.Reason != string(gatewayv1.GatewayReasonInvalid)
-	// The Gateway's own condition may be false for want of an address.
-	s.announced = slices.ContainsFunc(gateway.Status.Listeners, func(l gatewayv1.ListenerStatus) bool {
-		written := meta.FindStatusCondition(l.Conditions, programmed)
+	isProgrammed := func(conditions []metav1.Condition) bool {
+		written := meta.FindStatusCondition(conditions, programmed)
 		return written != nil && written.Status == metav1.ConditionTrue && written.ObservedGeneration == gateway.Generation
-	})
+	}
+	// The Gateway's own may be false for want of an address, and its listeners' where only a ListenerSet serves.
+	s.announced = isProgrammed(gateway.Status.Conditions) ||
+		slices.ContainsFunc(gateway.Status.Listeners, func(l gatewayv1.ListenerStatus) bool { return isProgrammed(l.Conditions) })
 	return s
 }
 
