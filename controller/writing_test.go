@@ -11,6 +11,7 @@ import (
 	coordinationv1 "k8s.io/api/coordination/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/labels"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/xdskit/xdskit/controller"
 	"github.com/xdskit/xdskit/internal/envoytest"
@@ -86,7 +87,10 @@ func TestNothingIsWrittenWhenNothingChanged(t *testing.T) {
 	in.awaitAttached("edge", 1)
 	in.awaitAttached("other", 0)
 	envoytest.Eventually(t, "the class has been written", func() bool {
-		return slices.ContainsFunc(first.writes(), func(path string) bool { return strings.Contains(path, "gatewayclasses") })
+		classes := listAs[gatewayv1.GatewayClass](in, gateways.GroupVersion().WithResource("gatewayclasses"), "")
+		return slices.ContainsFunc(classes, func(class gatewayv1.GatewayClass) bool {
+			return class.Name == in.name && meta.IsStatusConditionTrue(class.Status.Conditions, "Accepted")
+		})
 	})
 	first.stop()
 

@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/xdskit/xdskit/controller"
-	"github.com/xdskit/xdskit/internal/check"
 	"github.com/xdskit/xdskit/kube"
 )
 
@@ -61,8 +61,8 @@ func (f *clusterFlags) load(args []string) ([]server, controller.Config, error) 
 	config := f.config
 	config.Namespace = cmp.Or(config.Namespace, servers[0].namespace)
 	for _, namespace := range append([]string{config.Namespace}, config.Namespaces...) {
-		if err := check.Label(namespace); err != nil {
-			return nil, config, fmt.Errorf("the namespace %q %w", namespace, err)
+		if faults := validation.IsDNS1123Label(namespace); len(faults) > 0 {
+			return nil, config, fmt.Errorf("the namespace %q is invalid: %s", namespace, faults[0])
 		}
 	}
 	if f.selector != "" {

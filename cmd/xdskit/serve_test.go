@@ -46,7 +46,7 @@ func startServe(t *testing.T, args ...string) *serving {
 			t.Errorf("the exit code is %d, and the log:\n%s", code, s.log())
 		}
 	})
-	s.await(t, "loaded the manifests")
+	s.await(t, "loaded the (manifests|clusters)")
 	return s
 }
 
