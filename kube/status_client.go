@@ -24,8 +24,7 @@ var errNotServed = errors.New("the server does not serve the kind")
 
 // A statusClient writes the status of one object at a time. It is safe for concurrent use.
 type statusClient struct {
-	server     *rest.Config
-	client     *dynamic.DynamicClient
+	api        apiClients
 	controller string
 
 	mutex  sync.Mutex
@@ -33,8 +32,8 @@ type statusClient struct {
 }
 
 func newStatusClient(server *rest.Config, controller string) (*statusClient, error) {
-	client, err := dynamic.NewForConfig(server)
-	return &statusClient{server: server, client: client, controller: controller}, err
+	api, err := newAPIClients(server)
+	return &statusClient{api: api, controller: controller}, err
 }
 
 // write gives an object the status that was computed from it. If the server has another object of
@@ -111,7 +110,7 @@ func (c *statusClient) resource(ctx context.Context, key model.Key) (_ dynamic.R
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if _, known := c.offers[key.GroupKind()]; !known {
-		if c.offers, err = discover(ctx, c.server, newWantedKinds(nil)); err != nil {
+		if c.offers, err = discover(ctx, c.api, newWantedKinds(nil)); err != nil {
 			return nil, err
 		}
 	}
@@ -119,7 +118,7 @@ func (c *statusClient) resource(ctx context.Context, key model.Key) (_ dynamic.R
 	if !served {
 		return nil, errNotServed
 	}
-	return c.client.Resource(offered.resource).Namespace(key.Namespace), nil
+	return c.api.dynamic.Resource(offered.resource).Namespace(key.Namespace), nil
 }
 
 func (c *statusClient) forgetOffers() {
