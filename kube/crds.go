@@ -7,6 +7,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/xdskit/xdskit/internal/kind"
 )
 
 // crdAlarm has a cluster's kinds discovered again when a CRD of theirs changes.
@@ -35,7 +37,7 @@ func (a *crdAlarm) answered(err error) {
 // Update implements [cache.ReflectorStore].
 func (a *crdAlarm) Update(object any) error {
 	if crd, ok := object.(metav1.Object); ok {
-		if group := schema.ParseGroupResource(crd.GetName()).Group; a.cluster.kinds.needsGroup(group) || shapesTraffic(group) {
+		if group := schema.ParseGroupResource(crd.GetName()).Group; a.cluster.kinds.needsGroup(group) || kind.ShapesTraffic(schema.GroupKind{Group: group}) {
 			a.cluster.rediscover()
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/xdskit/xdskit/internal/kind"
 )
@@ -26,19 +25,9 @@ func (w wantedKinds) needs(k schema.GroupKind) bool { return slices.Contains(w, 
 
 // watches adds the kinds that are read only to be reported as unsupported.
 func (w wantedKinds) watches(k schema.GroupKind) bool {
-	return w.needs(k) || shapesTraffic(k.Group) && k.Kind != "WorkloadGroup"
+	return w.needs(k) || kind.ShapesTraffic(k)
 }
 
 func (w wantedKinds) needsGroup(group string) bool {
 	return slices.ContainsFunc(w, func(k schema.GroupKind) bool { return k.Group == group })
-}
-
-func shapesTraffic(group string) bool {
-	switch group {
-	case gatewayv1.GroupName, "gateway.networking.x-k8s.io",
-		kind.IstioGroup, "security.istio.io", "extensions.istio.io", "telemetry.istio.io",
-		"networking.higress.io", "extensions.higress.io":
-		return true
-	}
-	return false
 }

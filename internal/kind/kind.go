@@ -160,3 +160,16 @@ func Kubernetes() []schema.GroupKind {
 func IsRead(kind schema.GroupKind) bool {
 	return kind.Group == NeutralGroup || slices.Contains(Kubernetes(), kind)
 }
+
+// ShapesTraffic reports whether a kind is of an API for traffic, whether or not it is read.
+func ShapesTraffic(kind schema.GroupKind) bool {
+	switch kind.Group {
+	case IstioGroup:
+		return kind.Kind != "WorkloadGroup" // only a template for WorkloadEntries
+	case gatewayv1.GroupName, "gateway.networking.x-k8s.io",
+		"security.istio.io", "extensions.istio.io", "telemetry.istio.io",
+		"networking.higress.io", "extensions.higress.io":
+		return true
+	}
+	return false
+}

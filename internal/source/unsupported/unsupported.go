@@ -60,7 +60,7 @@ func reportKind(run *memo.Run, table *hosts.Table, key model.Key, object model.O
 	targets = slices.DeleteFunc(targets, func(target policy.Target) bool {
 		return target.Group != gatewayv1.GroupName && target.GroupKind() != kind.Service
 	})
-	if !shapesTraffic(key) && len(targets) == 0 {
+	if !kind.ShapesTraffic(key.GroupKind()) && len(targets) == 0 {
 		return
 	}
 	problems.Addf(nil, model.Unsupported, model.Ignored, "the kind %s is not supported, so this object has no effect", key.GroupKind())
@@ -71,16 +71,4 @@ func reportKind(run *memo.Run, table *hosts.Table, key model.Key, object model.O
 	for _, gateway := range targets {
 		table.Report(run, model.Proxy{Kind: model.Gateway, Namespace: gateway.Namespace, Name: gateway.Name, Cluster: gateway.Cluster}, problems.Problems)
 	}
-}
-
-func shapesTraffic(key model.Key) bool {
-	switch key.Group {
-	case kind.IstioGroup:
-		return key.Kind != "WorkloadGroup" // only a template for WorkloadEntries
-	case gatewayv1.GroupName, "gateway.networking.x-k8s.io",
-		"security.istio.io", "extensions.istio.io", "telemetry.istio.io",
-		"networking.higress.io", "extensions.higress.io":
-		return true
-	}
-	return false
 }
