@@ -106,6 +106,8 @@ func outermostAddresses(service *corev1.Service) (addresses []string) {
 		return addresses
 	case len(service.Spec.ExternalIPs) > 0:
 		return service.Spec.ExternalIPs
+	case service.Spec.Type == corev1.ServiceTypeLoadBalancer: // it is pending, and DNS controllers would publish its cluster IP
+		return nil
 	}
 	return append([]string{service.Spec.ClusterIP}, service.Spec.ClusterIPs...)
 }

@@ -16,6 +16,7 @@ func TestAServiceGivesItsOutermostAddresses(t *testing.T) {
 		want    []string
 	}{
 		"headless":      {corev1.Service{Spec: corev1.ServiceSpec{ClusterIP: corev1.ClusterIPNone}}, nil},
+		"pending":       {corev1.Service{Spec: corev1.ServiceSpec{Type: corev1.ServiceTypeLoadBalancer, ClusterIP: "10.0.0.1"}}, nil},
 		"dual stack":    {corev1.Service{Spec: inner}, inner.ClusterIPs},
 		"external":      {corev1.Service{Spec: external}, external.ExternalIPs},
 		"load balancer": {corev1.Service{Spec: external, Status: balanced}, []string{"lb.example.com"}},
