@@ -1,5 +1,7 @@
 GOLANGCI_LINT_VERSION := v2.12.2
 GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
+# A cache that checkouts share gives one's findings with another's paths, and so misses nolint comments.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
 .PHONY: build test lint bench conformance lint-conformance
 
