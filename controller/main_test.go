@@ -68,7 +68,7 @@ func install(t *testing.T, name string) *installation {
 	prepare.Do(func() {
 		in.server.InstallGatewayAPI(t, "gatewayclasses", "gateways", "httproutes")
 		in.server.InstallCRD(t, kind.KnativeIngress.WithVersion(knatives.Version), knatives.Resource)
-		rbac, err := os.ReadFile("../examples/kubernetes/rbac.yaml")
+		rbac, err := os.ReadFile("../examples/kubernetes/access.yaml")
 		in.must(err)
 		in.server.Apply(t, string(rbac))
 	})

@@ -29,6 +29,9 @@ const (
 	rediscoveries      = 6
 )
 
+// syncPatience is how long a cluster that answers, but has not been listed, holds up the others at the start.
+const syncPatience = 30 * time.Second
+
 // clusterReader runs a feed for each kind that one cluster serves.
 type clusterReader struct {
 	id      string
@@ -74,6 +77,8 @@ func (c *clusterReader) run(ctx context.Context) {
 	c.discoveries = workqueue.NewTypedRateLimitingQueue(workqueue.NewTypedItemExponentialFailureRateLimiter[struct{}](firstRediscovery, longestRediscovery))
 	context.AfterFunc(ctx, c.discoveries.ShutDown)
 	c.rediscover()
+
+	defer time.AfterFunc(syncPatience, c.reportStall).Stop()
 
 	var alarm sync.WaitGroup
 	defer alarm.Wait()
@@ -181,6 +186,13 @@ func isOutage(err error) bool {
 func (c *clusterReader) reportFailure() {
 	if !c.hasFailed.Swap(true) {
 		c.wake()
+	}
+}
+
+func (c *clusterReader) reportStall() {
+	if !c.synced.Load() && !c.hasFailed.Load() {
+		c.logger.Warn("the cluster is slow to list its objects; any others are served without it meanwhile")
+		c.reportFailure()
 	}
 }
 

@@ -2,8 +2,11 @@ package kube
 
 import (
 	"context"
+	"log/slog"
+	"sync"
 
 	"github.com/go-logr/logr"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/tools/leaderelection"
 	"k8s.io/client-go/tools/leaderelection/resourcelock"
@@ -18,11 +21,11 @@ func (h leaseHolder) whileLeading(ctx context.Context, lead func(context.Context
 	for ctx.Err() == nil {
 		terms := make(chan context.Context, 1)
 		elector, err := leaderelection.NewLeaderElector(leaderelection.LeaderElectionConfig{
-			Lock: &resourcelock.LeaseLock{
+			Lock: &loggedLock{logger: h.Logger, Interface: &resourcelock.LeaseLock{
 				LeaseMeta:  metav1.ObjectMeta{Namespace: h.Namespace, Name: name},
 				Client:     h.client,
 				LockConfig: resourcelock.ResourceLockConfig{Identity: h.identity},
-			},
+			}},
 			LeaseDuration:   h.LeaseDuration,
 			RenewDeadline:   h.LeaseDuration * 2 / 3,
 			RetryPeriod:     h.LeaseDuration / 8,
@@ -50,4 +53,33 @@ func (h leaseHolder) whileLeading(ctx context.Context, lead func(context.Context
 		}
 	}
 	return nil
+}
+
+// A loggedLock tells once that the Lease is forbidden, as no status is written then.
+type loggedLock struct {
+	resourcelock.Interface
+	logger *slog.Logger
+	once   sync.Once
+}
+
+func (l *loggedLock) Get(ctx context.Context) (*resourcelock.LeaderElectionRecord, []byte, error) {
+	record, raw, err := l.Interface.Get(ctx)
+	return record, raw, l.note(err)
+}
+
+func (l *loggedLock) Create(ctx context.Context, record resourcelock.LeaderElectionRecord) error {
+	return l.note(l.Interface.Create(ctx, record))
+}
+
+func (l *loggedLock) Update(ctx context.Context, record resourcelock.LeaderElectionRecord) error {
+	return l.note(l.Interface.Update(ctx, record))
+}
+
+func (l *loggedLock) note(err error) error {
+	if apierrors.IsForbidden(err) {
+		l.once.Do(func() {
+			l.logger.Warn("this replica cannot lead; grant get, create and update on Leases", "error", err)
+		})
+	}
+	return err
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/util/flowcontrol"
 	"k8s.io/client-go/util/workqueue"
 
 	"github.com/xdskit/xdskit/model"
@@ -14,6 +15,8 @@ import (
 const (
 	statusWorkers = 4
 	statusTimeout = 30 * time.Second
+	// A status that another writer keeps undoing is repaired at growing intervals.
+	firstRepairDelay, longestRepairDelay = 10 * time.Millisecond, 30 * time.Second
 )
 
 // Statuses are those of one set, such as a translate.StatusSet.
@@ -26,12 +29,15 @@ type Statuses interface {
 type StatusWriter struct {
 	holder  leaseHolder
 	objects *statusClient
-	// fed is closed by the first update.
+	// repairs grows with each write of a status, until another is computed.
+	repairs *flowcontrol.Backoff
+	// fed is closed by the first update that has the cluster.
 	fed chan struct{}
 
 	mutex    sync.Mutex
 	set      model.Set
 	statuses Statuses
+	isFed    bool
 	// queue is nil unless this replica leads.
 	queue workqueue.TypedRateLimitingInterface[model.Key]
 }
@@ -47,7 +53,25 @@ func NewStatusWriter(server *rest.Config, config ReplicaConfig) (*StatusWriter, 
 	if err != nil {
 		return nil, err
 	}
-	return &StatusWriter{holder: holder, objects: objects, fed: make(chan struct{})}, nil
+	w := &StatusWriter{holder: holder, objects: objects, repairs: flowcontrol.NewBackOff(firstRepairDelay, longestRepairDelay), fed: make(chan struct{})}
+	objects.onWrite = w.countWrite
+	return w, nil
+}
+
+func (w *StatusWriter) countWrite(key model.Key) {
+	before := w.repairs.Get(key.String())
+	if w.repairs.Next(key.String(), time.Now()); before < time.Second && w.repairs.Get(key.String()) >= time.Second {
+		w.holder.Logger.Warn("another writer keeps undoing a status; give each installation its own controller name", "object", key.String())
+	}
+}
+
+func hasCluster(set model.Set, cluster string) bool {
+	for key := range set.All() {
+		if key.Cluster == cluster {
+			return true
+		}
+	}
+	return false
 }
 
 // Update takes a set whose objects are as the server gave them, the statuses that were computed
@@ -56,7 +80,8 @@ func NewStatusWriter(server *rest.Config, config ReplicaConfig) (*StatusWriter, 
 func (w *StatusWriter) Update(set model.Set, statuses Statuses, changed []model.Key) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	if w.statuses == nil {
+	if !w.isFed && hasCluster(set, w.holder.Cluster) { // a replica that cannot read it must leave the lead to one that can
+		w.isFed = true
 		close(w.fed)
 	}
 	previous := w.set
@@ -64,6 +89,7 @@ func (w *StatusWriter) Update(set model.Set, statuses Statuses, changed []model.
 		return
 	}
 	for _, key := range changed {
+		w.repairs.DeleteEntry(key.String())
 		w.enqueue(key)
 	}
 	for key := range set.Rewritten(previous) {
@@ -76,11 +102,11 @@ func (w *StatusWriter) Update(set model.Set, statuses Statuses, changed []model.
 // enqueue needs the mutex.
 func (w *StatusWriter) enqueue(key model.Key) {
 	if key.Cluster == w.holder.Cluster {
-		w.queue.Add(key)
+		w.queue.AddAfter(key, w.repairs.Get(key.String()))
 	}
 }
 
-// Run stands for election from the first update until ctx ends, and writes while it leads.
+// Run stands for election from the first update that has its cluster until ctx ends, and writes while it leads.
 // Call it once.
 func (w *StatusWriter) Run(ctx context.Context) error {
 	select {

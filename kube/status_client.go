@@ -26,6 +26,7 @@ var errNotServed = errors.New("the server does not serve the kind")
 type statusClient struct {
 	api        apiClients
 	controller string
+	onWrite    func(model.Key)
 
 	mutex  sync.Mutex
 	offers map[schema.GroupKind]offer
@@ -102,7 +103,9 @@ func (c *statusClient) patch(ctx context.Context, key model.Key, object metav1.O
 	}
 	patch := fmt.Appendf(nil, `[{"op":"replace","path":"/metadata/resourceVersion","value":%q},{"op":"add","path":"/status","value":%s}]`,
 		object.GetResourceVersion(), encoded)
-	_, err = resource.Patch(ctx, key.Name, types.JSONPatchType, patch, metav1.PatchOptions{FieldManager: "xdskit"}, "status")
+	if _, err = resource.Patch(ctx, key.Name, types.JSONPatchType, patch, metav1.PatchOptions{FieldManager: "xdskit"}, "status"); err == nil {
+		c.onWrite(key)
+	}
 	return err
 }
 

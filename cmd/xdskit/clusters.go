@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -24,10 +25,13 @@ type clusterFlags struct {
 	inClusterID string
 	selector    string
 	config      controller.Config
+	// isSet tells an empty value from none.
+	isSet func(flag string) bool
 }
 
 func (f *clusterFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
+	f.isSet = flags.Changed
 	flags.StringArrayVar(&f.kubeconfigs, "kubeconfig", nil, "serve the cluster of a kubeconfig's current context, given as `[ID=]FILE`")
 	flags.BoolVar(&f.inCluster, "in-cluster", false, "serve the cluster that this Pod runs in")
 	flags.StringVar(&f.inClusterID, "in-cluster-id", "", "the `ID` of that cluster, if there are several")
@@ -59,6 +63,12 @@ func (f *clusterFlags) load(args []string) ([]server, controller.Config, error) 
 		return nil, f.config, err
 	}
 	config := f.config
+	switch {
+	case f.isSet("watch-namespaces") && len(config.Namespaces) == 0 || f.isSet("watch-namespace-selector") && strings.TrimSpace(f.selector) == "":
+		return nil, config, errors.New("the namespaces to watch are empty; leave the flag out to watch all")
+	case f.isSet("lease-duration") && config.LeaseDuration == 0:
+		return nil, config, errors.New("--lease-duration must not be zero")
+	}
 	config.Namespace = cmp.Or(config.Namespace, servers[0].namespace)
 	for _, namespace := range append([]string{config.Namespace}, config.Namespaces...) {
 		if faults := validation.IsDNS1123Label(namespace); len(faults) > 0 {
@@ -119,8 +129,13 @@ func loadKubeconfig(text string, isOnly bool) (loaded server, err error) {
 		return loaded, errors.New("name a file")
 	}
 	file, err := (&clientcmd.ClientConfigLoadingRules{ExplicitPath: path}).Load()
-	if err != nil {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return loaded, err
+	case err != nil: // the decoder's own error may quote a token
+		return loaded, errors.New("it cannot be read as a kubeconfig; kubectl config view can say why")
+	case file.CurrentContext == "":
+		return loaded, errors.New("it has no current-context; set one with kubectl config use-context")
 	}
 	if loaded.id = id; !hasID && !isOnly {
 		loaded.id = file.CurrentContext

@@ -5,6 +5,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -12,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/xdskit/xdskit/internal/envoytest"
 	"github.com/xdskit/xdskit/internal/kubetest"
@@ -28,11 +30,17 @@ func TestTheKubernetesExample(t *testing.T) {
 	}
 	server := kubetest.Start(t)
 	server.InstallGatewayAPI(t, "gatewayclasses", "gateways")
-	for _, name := range []string{"rbac.yaml", "controller.yaml", "gateway.yaml"} {
-		documents, err := os.ReadFile("../../examples/kubernetes/" + name)
+	paths, err := filepath.Glob("../../examples/kubernetes/*.yaml") // in the order of kubectl apply
+	must(err)
+	for _, path := range paths {
+		documents, err := os.ReadFile(path)
 		must(err)
 		server.Apply(t, string(documents))
 	}
+	const balanced = `{"status": {"loadBalancer": {"ingress": [{"ip": "192.0.2.1"}]}}}` // as a cloud would
+	_, err = server.Client.Resource(schema.GroupVersionResource{Version: "v1", Resource: "services"}).Namespace("infra").
+		Patch(t.Context(), "edge", types.MergePatchType, []byte(balanced), metav1.PatchOptions{}, "status")
+	must(err)
 	get := func(group, resource, namespace, name string) *unstructured.Unstructured {
 		object, err := server.Client.Resource(schema.GroupVersionResource{Group: group, Version: "v1", Resource: resource}).
 			Namespace(namespace).Get(t.Context(), name, metav1.GetOptions{})

@@ -25,7 +25,7 @@ func TestClusterIDs(t *testing.T) {
 		{[]string{east, west}, []string{"east", "west"}},
 		{[]string{"=" + east, west}, []string{"", "west"}},
 	} {
-		servers, config, err := (&clusterFlags{kubeconfigs: c.kubeconfigs}).load(nil)
+		servers, config, err := (&clusterFlags{kubeconfigs: c.kubeconfigs, isSet: func(string) bool { return false }}).load(nil)
 		var got []string
 		for _, s := range servers {
 			got = append(got, s.id)
@@ -40,6 +40,9 @@ func TestServeRefusesBadClusterFlags(t *testing.T) {
 	t.Setenv("KUBERNETES_SERVICE_HOST", "")
 	path := saveKubeconfig(t, "east")
 	valid := "--kubeconfig " + path + " "
+	dir := t.TempDir()
+	save(t, dir, "twice", "users: [{name: u, user: {token: hush}}, {name: u, user: {token: hush}}]")
+	save(t, dir, "empty", "")
 	for flags, message := range map[string]string{
 		"--in-cluster":                          "--in-cluster:",
 		"--kubeconfig " + path + ".missing":     "no such file",
@@ -49,6 +52,11 @@ func TestServeRefusesBadClusterFlags(t *testing.T) {
 		valid + "--in-cluster-id east":          "needs --in-cluster",
 		valid + "--watch-namespaces a,B":        `the namespace "B"`,
 		valid + "--watch-namespace-selector ==": "--watch-namespace-selector:",
+		valid + "--watch-namespaces=":           "leave the flag out",
+		valid + "--watch-namespace-selector=":   "leave the flag out",
+		valid + "--lease-duration 0":            "must not be zero",
+		"--kubeconfig " + dir + "/twice":        "twice: it cannot be read as a kubeconfig; kubectl",
+		"--kubeconfig " + dir + "/empty":        "no current-context",
 		valid + "--lease-duration 1500ms":       "whole seconds",
 	} {
 		wantRefusal(t, message, strings.Fields("serve --listen 127.0.0.1:0 "+flags)...)

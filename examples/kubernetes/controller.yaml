@@ -38,7 +38,7 @@ spec:
         - {name: metrics, containerPort: 9090}
         readinessProbe: {httpGet: {path: /readyz, port: metrics}, periodSeconds: 2}
         livenessProbe: {httpGet: {path: /healthz, port: metrics}}
-        resources: {requests: {cpu: 100m, memory: 128Mi}}
+        resources: {requests: {cpu: 100m, memory: 256Mi}}
         securityContext:
           allowPrivilegeEscalation: false
           readOnlyRootFilesystem: true

@@ -61,7 +61,7 @@ func (st *statuses) stateOf(run *memo.Run, gateway model.Key) *model.GatewayStat
 
 func (st *statuses) whyWaiting(run *memo.Run, object input.Object[gatewayv1.Gateway]) finding {
 	if state := st.stateOf(run, object.Key); state != nil && (!state.Ready || state.Generation != 0 && state.Generation != object.Value.Generation) {
-		return finding{string(gatewayv1.GatewayReasonPending), "no proxy serves this Gateway yet"}
+		return finding{string(gatewayv1.GatewayReasonPending), "no proxy is connected, or one has not accepted this generation"}
 	}
 	return finding{}
 }
