@@ -102,6 +102,7 @@ func (t *settlement) settleTLS() {
 	if !asked && t.serverTLS == nil && !t.hasOwnTable() && !above.hasOwnTable() {
 		return
 	}
+	t.hasChain = true
 	t.certificate = cmp.Or(own, above.certificate, t.config.defaultCertificate)
 	if t.certificate.Name == "" && t.passthrough == nil {
 		t.reportNoCertificate()
@@ -139,20 +140,28 @@ func (t *settlement) listen(name string, certificate cluster.Secret) {
 	t.addListeners(name, l)
 }
 
-// listenForUnclaimed gives a chain to each name that only a certificate has. The rules for any host serve it.
+// listenForUnclaimed gives a chain to each name that the certificates of Ingresses without a host list.
 func (t *settlement) listenForUnclaimed() {
 	seen := map[string]bool{}
 	for _, o := range t.members {
 		for _, c := range o.certificates {
 			for _, name := range c.hosts {
-				key := hostKey{t.id, name}
-				if c.secret.Name != "" && !seen[name] && t.claims.Count(t.run, key)+t.wishes.Count(t.run, key) == 0 {
+				if c.secret.Name != "" && !seen[name] && !t.hasOwnTLS(name) {
 					seen[name] = true
 					t.addListeners(name, hosts.Listener{Source: o.Key, TLS: t.serverTLS, Shares: true, Secrets: []cluster.Secret{c.secret}})
 				}
 			}
 		}
 	}
+}
+
+// hasOwnTLS is false for a host with only plain rules, which so take no certificate from others.
+func (t *settlement) hasOwnTLS(name string) bool {
+	key := hostKey{t.id, name}
+	if t.claims.Count(t.run, key) == 0 {
+		return t.wishes.Count(t.run, key) > 0
+	}
+	return cmp.Or(t.hosts.Get(t.run, key), plainHost).hasChain
 }
 
 func (t *settlement) listenForTwin() {

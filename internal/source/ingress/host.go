@@ -36,6 +36,7 @@ type host struct {
 
 	// secure says that it is meant to be reached by HTTPS. Its certificate is zero if there is none to serve.
 	secure      bool
+	hasChain    bool
 	certificate cluster.Secret
 	serverTLS   *listener.TLSSettings
 	clients     clientCheck
