@@ -16,8 +16,9 @@ import (
 	"github.com/xdskit/xdskit/internal/wire"
 )
 
-// How often Envoy draws again for an endpoint that a request has not tried.
-const endpointDraws = 5
+// How often Envoy draws again for an endpoint that a request has not tried. A hash makes the same draws
+// for each retry, so with two endpoints and n draws, one client in 2^n never reaches the other.
+const endpointDraws = 32
 
 // Retry sends a request again after some failures.
 type Retry struct {

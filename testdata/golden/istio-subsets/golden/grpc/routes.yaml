@@ -16,7 +16,7 @@
                 - name: previous_hosts
                   typed_config:
                     '@type': type.googleapis.com/envoy.extensions.retry.host.previous_hosts.v3.PreviousHostsPredicate
-              host_selection_retry_max_attempts: "5"
+              host_selection_retry_max_attempts: "32"
   ignore_port_in_host_matching: true
 - name: outbound/9080/reviews.default.svc.cluster.local
   virtual_hosts:
@@ -36,5 +36,5 @@
                 - name: previous_hosts
                   typed_config:
                     '@type': type.googleapis.com/envoy.extensions.retry.host.previous_hosts.v3.PreviousHostsPredicate
-              host_selection_retry_max_attempts: "5"
+              host_selection_retry_max_attempts: "32"
   ignore_port_in_host_matching: true

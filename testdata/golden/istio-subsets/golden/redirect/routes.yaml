@@ -46,7 +46,7 @@
                 - name: previous_hosts
                   typed_config:
                     '@type': type.googleapis.com/envoy.extensions.retry.host.previous_hosts.v3.PreviousHostsPredicate
-              host_selection_retry_max_attempts: "5"
+              host_selection_retry_max_attempts: "32"
     - name: passthrough
       domains:
         - '*'
