@@ -49,6 +49,12 @@ type IngressOptions struct {
 	DisableLua bool `yaml:"disableLua"`
 }
 
+// HigressNamespace returns that of HigressConfigMap. Higress's own kinds count only there.
+func (o IngressOptions) HigressNamespace() string {
+	namespace, _, _ := strings.Cut(cmp.Or(o.HigressConfigMap, DefaultHigressConfigMap), "/")
+	return namespace
+}
+
 // IngressListener is one port of an ingress proxy.
 type IngressListener struct {
 	Port uint16 `yaml:"port"`

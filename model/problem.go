@@ -64,6 +64,12 @@ const (
 	InvalidCertificate Reason = "InvalidCertificate"
 	// RefNotPermitted is a reference into another namespace that nothing allows.
 	RefNotPermitted Reason = "RefNotPermitted"
+	// ModuleNotResolved is a plugin whose code no proxy could fetch.
+	ModuleNotResolved Reason = "ModuleNotResolved"
+	// MappingNotFound is a reference to an Http2Rpc that is not in the set.
+	MappingNotFound Reason = "MappingNotFound"
+	// RegistryUnavailable is a service registry that is not, or cannot be, read.
+	RegistryUnavailable Reason = "RegistryUnavailable"
 	// HookFailed is a hook that returned an error, panicked, or gave something invalid.
 	HookFailed Reason = "HookFailed"
 )

@@ -3,6 +3,7 @@ package api
 
 import (
 	"google.golang.org/protobuf/proto"
+	extensions "istio.io/api/extensions/v1alpha1"
 	networking "istio.io/api/networking/v1alpha3"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -16,6 +17,7 @@ type (
 	ServiceEntry    = Istio[*networking.ServiceEntry]
 	WorkloadEntry   = Istio[*networking.WorkloadEntry]
 	Sidecar         = Istio[*networking.Sidecar]
+	IstioPlugin     = Istio[*extensions.WasmPlugin]
 )
 
 // Istio is an object whose spec is a protobuf message. In a set, that is never nil.

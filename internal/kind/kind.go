@@ -53,10 +53,16 @@ var (
 	ServiceEntry    = schema.GroupKind{Group: IstioGroup, Kind: "ServiceEntry"}
 	WorkloadEntry   = schema.GroupKind{Group: IstioGroup, Kind: "WorkloadEntry"}
 	Sidecar         = schema.GroupKind{Group: IstioGroup, Kind: "Sidecar"}
+	IstioPlugin     = schema.GroupKind{Group: "extensions.istio.io", Kind: "WasmPlugin"}
+
+	HigressPlugin = schema.GroupKind{Group: "extensions.higress.io", Kind: "WasmPlugin"}
+	McpBridge     = schema.GroupKind{Group: "networking.higress.io", Kind: "McpBridge"}
+	HTTP2RPC      = schema.GroupKind{Group: "networking.higress.io", Kind: "Http2Rpc"}
 
 	NeutralService  = schema.GroupKind{Group: NeutralGroup, Kind: "Service"}
 	NeutralRoute    = schema.GroupKind{Group: NeutralGroup, Kind: "Route"}
 	NeutralListener = schema.GroupKind{Group: NeutralGroup, Kind: "Listener"}
+	NeutralPlugin   = schema.GroupKind{Group: NeutralGroup, Kind: "Plugin"}
 	GatewayState    = schema.GroupKind{Group: NeutralGroup, Kind: "GatewayState"}
 	IngressState    = schema.GroupKind{Group: NeutralGroup, Kind: "IngressState"}
 	KnativeState    = schema.GroupKind{Group: NeutralGroup, Kind: "KnativeState"}
@@ -128,6 +134,14 @@ func New(kind schema.GroupKind) Object {
 		return &api.WorkloadEntry{}
 	case Sidecar:
 		return &api.Sidecar{}
+	case IstioPlugin:
+		return &api.IstioPlugin{}
+	case HigressPlugin:
+		return &api.HigressPlugin{}
+	case McpBridge:
+		return &api.McpBridge{}
+	case HTTP2RPC:
+		return &api.HTTP2RPC{}
 	}
 	return nil
 }
@@ -152,7 +166,8 @@ func Kubernetes() []schema.GroupKind {
 		Namespace, Secret, ConfigMap, Service, EndpointSlice, Endpoints, Pod, Node, ServiceImport,
 		GatewayClass, Gateway, ListenerSet, HTTPRoute, GRPCRoute, TLSRoute, TCPRoute, UDPRoute, BackendTLSPolicy, ReferenceGrant,
 		Ingress, IngressClass, KnativeIngress,
-		IstioGateway, VirtualService, DestinationRule, ServiceEntry, WorkloadEntry, Sidecar,
+		IstioGateway, VirtualService, DestinationRule, ServiceEntry, WorkloadEntry, Sidecar, IstioPlugin,
+		HigressPlugin, McpBridge, HTTP2RPC,
 	}
 }
 
