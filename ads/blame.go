@@ -12,6 +12,7 @@ import (
 	"github.com/xdskit/xdskit/cache"
 	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/kind"
+	"github.com/xdskit/xdskit/internal/plugin"
 	"github.com/xdskit/xdskit/internal/secret"
 	"github.com/xdskit/xdskit/internal/wire"
 	"github.com/xdskit/xdskit/model"
@@ -33,6 +34,10 @@ func blame(proxy model.Proxy, refused []*wire.Resource, accepted, sent *cache.Ve
 			}
 		case wire.ListenerType:
 			suspects = append(suspects, listenersOf(proxy, name, sent.Set())...)
+		case wire.ExtensionType:
+			if key, isPlugin := plugin.KeyOf(name); isPlugin {
+				suspects = append(suspects, key)
+			}
 		case wire.RouteType:
 			suspects = append(suspects, changedRoutes(tableOf(accepted, wire.RouteType).Get(name), resource)...)
 		}
@@ -56,9 +61,9 @@ func blame(proxy model.Proxy, refused []*wire.Resource, accepted, sent *cache.Ve
 	return slices.Compact(suspects)
 }
 
-// leavesNoName is true of the kinds that shape other objects' resources: Istio's policies, ConfigMaps, and those that hooks read.
+// leavesNoName is true of the kinds that shape other objects' resources: Istio's policies, ConfigMaps, Higress's services, and those that hooks read.
 func leavesNoName(key model.Key) bool {
-	return !kind.IsRead(key.GroupKind()) || slices.Contains([]schema.GroupKind{kind.DestinationRule, kind.ServiceEntry, kind.Sidecar, kind.ConfigMap}, key.GroupKind())
+	return !kind.IsRead(key.GroupKind()) || slices.Contains([]schema.GroupKind{kind.DestinationRule, kind.ServiceEntry, kind.Sidecar, kind.ConfigMap, kind.McpBridge, kind.HTTP2RPC}, key.GroupKind())
 }
 
 func servicesOf(clusterName string) []model.Key {

@@ -19,8 +19,11 @@ type HTTPFilter struct {
 	// Disabled has it run only on the routes that configure it.
 	Disabled bool
 	// Discovered has its configuration arrive by ECDS, under Name, so that it can change
-	// without a drain. Config then gives only the type.
+	// without a drain. Config then gives only its type, and OtherTypes any more that it may have.
 	Discovered bool
+	OtherTypes []proto.Message
+	// ConfigIsDefault has Config count until one arrives that Envoy accepts. Requests else get a 500.
+	ConfigIsDefault bool
 	// NotForUpgrades leaves it out for websockets.
 	NotForUpgrades bool
 }
@@ -31,14 +34,24 @@ func buildHTTPFilters(filters []HTTPFilter, source cluster.ConfigSource) []*hcmv
 	for _, filter := range append(slices.Clip(filters), router) {
 		entry := &hcmv3.HttpFilter{Name: filter.Name, Disabled: filter.Disabled}
 		if filter.Discovered {
-			discovery := &corev3.ExtensionConfigSource{ConfigSource: source.Build(), TypeUrls: []string{wire.TypeURL(filter.Config)}}
-			entry.ConfigType = &hcmv3.HttpFilter_ConfigDiscovery{ConfigDiscovery: discovery}
+			entry.ConfigType = &hcmv3.HttpFilter_ConfigDiscovery{ConfigDiscovery: filter.discovery(source)}
 		} else {
 			entry.ConfigType = &hcmv3.HttpFilter_TypedConfig{TypedConfig: wire.Pack(filter.Config)}
 		}
 		built = append(built, entry)
 	}
 	return built
+}
+
+func (f HTTPFilter) discovery(source cluster.ConfigSource) *corev3.ExtensionConfigSource {
+	discovery := &corev3.ExtensionConfigSource{ConfigSource: source.Build(), TypeUrls: []string{wire.TypeURL(f.Config)}}
+	for _, other := range f.OtherTypes {
+		discovery.TypeUrls = append(discovery.TypeUrls, wire.TypeURL(other))
+	}
+	if f.ConfigIsDefault {
+		discovery.DefaultConfig = wire.Pack(f.Config)
+	}
+	return discovery
 }
 
 // buildUpgradeFilters returns nil where websockets can have the chain's own list.

@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"strings"
 
 	clusterv3 "github.com/envoyproxy/go-control-plane/envoy/config/cluster/v3"
 	listenerv3 "github.com/envoyproxy/go-control-plane/envoy/config/listener/v3"
@@ -36,6 +37,11 @@ type Hooks struct {
 	HTTPFilters []HTTPFilter
 	// Resources adds to a proxy's output. On failure it adds nothing.
 	Resources func(Context) ([]Resource, error)
+
+	// Module finds the code of a WasmPlugin whose URL no proxy can fetch, such as an image's. It
+	// must not fetch either: pull elsewhere, and put the outcome in the set for it to read. Its context
+	// has the zero proxy. On failure the plugin's requests fare as its fail strategy says.
+	Module func(Context, ModuleRef) (Module, error)
 
 	// The edits change a built message in place, and may not rename it.
 
@@ -153,7 +159,7 @@ func (h Hooks) validate() error {
 		field := check.Item("httpFilters", i)
 		faults.Add(field+".name", check.Name(f.Name))
 		faults.Require(!slices.ContainsFunc(h.HTTPFilters[:i], func(earlier HTTPFilter) bool { return earlier.Name == f.Name }), field+".name", "is that of an earlier filter")
-		faults.Require(!filter.IsBuiltIn(f.Name) && !filter.IsInGateway(f.Name), field+".name", "is that of a built-in filter")
+		faults.Require(!filter.IsBuiltIn(f.Name) && !filter.IsInGateway(f.Name) && !strings.HasPrefix(f.Name, "plugin/"), field+".name", "is that of a built-in filter")
 		faults.Require(f.Position.rank() >= 0, field+".position", "must be Authenticate, Authorize, Limit or Transform")
 		faults.Require(f.Config != nil, field+".config", "must be set")
 	}

@@ -28,7 +28,7 @@ import (
 //
 //   - a pointer to a Kubernetes, Gateway API or Istio type, as informers deliver it;
 //   - an unstructured object, or a pointer to another struct with its TypeMeta set;
-//   - a [Service], [Route], [Listener], [GatewayState], [IngressState] or [KnativeState], or a pointer to one;
+//   - a [Service], [Route], [Listener], [Plugin], [GatewayState], [IngressState] or [KnativeState], or a pointer to one;
 //   - any of those in a [Located].
 //
 // Nobody may modify an object, or anything that it points to, once it is in a set.

@@ -46,6 +46,7 @@ type Options struct {
 	Listeners ListenerOptions `yaml:"listeners"`
 	Ingress   IngressOptions  `yaml:"ingress"`
 	Mesh      MeshOptions     `yaml:"mesh"`
+	Plugins   PluginOptions   `yaml:"plugins"`
 	Bootstrap BootstrapFacts  `yaml:"bootstrap"`
 
 	Hooks Hooks `yaml:"-"`
@@ -134,6 +135,7 @@ func (o Options) Validate() error {
 	faults.Add("listeners", o.Listeners.validate())
 	faults.Add("ingress", o.Ingress.validate(o.Listeners.PortMap))
 	faults.Add("mesh", o.Mesh.validate())
+	faults.Add("plugins", o.Plugins.validate())
 	faults.Add("bootstrap", o.Bootstrap.validate())
 	faults.Add("hooks", o.Hooks.validate())
 	if tracing := o.Listeners.HTTP.Tracing; tracing != nil && !slices.Contains(o.Bootstrap.Clusters, tracing.Cluster) {

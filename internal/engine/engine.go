@@ -9,9 +9,11 @@ import (
 	"github.com/xdskit/xdskit/internal/input"
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/mesh"
+	"github.com/xdskit/xdskit/internal/plugin"
 	"github.com/xdskit/xdskit/internal/secret"
 	"github.com/xdskit/xdskit/internal/service"
 	"github.com/xdskit/xdskit/internal/source/gatewayapi"
+	"github.com/xdskit/xdskit/internal/source/higress"
 	"github.com/xdskit/xdskit/internal/source/ingress"
 	"github.com/xdskit/xdskit/internal/source/istio"
 	"github.com/xdskit/xdskit/internal/source/knative"
@@ -45,6 +47,7 @@ type Engine struct {
 	hooks      *hook.Runner
 	store      *secret.Store
 	services   *service.Resolver
+	plugins    *plugin.Catalog
 	gatewayAPI *gatewayapi.Source
 	ingress    *ingress.Source
 	knative    *knative.Source
@@ -55,6 +58,7 @@ type Engine struct {
 	layers  *memo.Unit[layerID, bool]
 	gatewayUnits
 	meshUnits
+	pluginUnits
 	backendUnits
 	secrets *memo.Unit[secretKey, *wire.Resource]
 	added   *memo.Unit[layerID, resourceList]
@@ -93,12 +97,15 @@ func (e *Engine) declareSources() {
 	e.hooks = hook.New(g, e.feed, e.table, e.options.Hooks)
 	e.store = secret.New(g, e.feed, e.options)
 	e.services = service.New(g, e.feed, e.table, e.store, e.options)
-	istio.New(g, e.feed, e.services, e.table, e.store, e.options)
+	e.plugins = plugin.New(g, e.feed, e.table, e.services, e.hooks, e.options)
+	higress.Watch(e.feed, e.services, e.table, e.plugins, e.options)
+	istio.New(g, e.feed, e.services, e.table, e.store, e.plugins, e.options)
 	e.gatewayAPI = gatewayapi.New(g, e.feed, e.services, e.table, e.store, e.hooks, e.options)
 	e.ingress = ingress.New(g, e.feed, e.services, e.table, e.store, e.options)
 	e.knative = knative.New(g, e.feed, e.services, e.table, e.store, e.ingress.Claimant, e.options)
-	neutral.New(g, e.feed, e.services, e.table, e.store, e.options)
+	neutral.New(g, e.feed, e.services, e.table, e.store, e.plugins, e.options)
 	unsupported.Watch(e.feed, e.table, e.hooks.Declares)
+	e.plugins.DeclareReaders()
 	e.planner = mesh.New(g, e.services, e.table, e.store, e.options)
 }
 
@@ -112,6 +119,7 @@ func (e *Engine) declareBuilders() {
 	e.layers.Observe(e.followLayer)
 	e.declareGatewayUnits()
 	e.declareMeshUnits()
+	e.declarePluginUnits()
 	e.added = memo.NewUnit(g, e.addResources)
 	e.added.Observe(e.publishList)
 	e.declareBackendUnits()

@@ -16,17 +16,18 @@ import (
 	"github.com/xdskit/xdskit/model"
 )
 
-// buildHTTPChain builds a chain with its filters, and with what hooks add to it.
-func (e *Engine) buildHTTPChain(run *memo.Run, c call, chain listener.Chain) (*listenerv3.FilterChain, *model.Problem) {
+// buildHTTPChain builds a chain with its filters, and with what plugins and hooks add to it.
+func (e *Engine) buildHTTPChain(run *memo.Run, c call, port uint16, chain listener.Chain) (*listenerv3.FilterChain, *model.Problem) {
 	if failure := e.addHTTPFilters(run, c, &chain); failure != nil {
 		return nil, failure
 	}
+	added := e.addedFilters(run, c.layer, port, chain.Filters)
 	if frame := e.frameOf(run, c.layer); frame != nil {
-		chain.Filters = frame.Filters.Around(chain.Filters)
+		chain.Filters = frame.Filters.Around(added)
 	} else if proxyOf(c.layer).Kind == model.Gateway {
-		chain.Filters = filter.AroundGateway(chain.Filters)
+		chain.Filters = filter.AroundGateway(added)
 	} else {
-		chain.Filters = filter.Around(chain.Filters)
+		chain.Filters = filter.Around(added)
 	}
 	built := listener.BuildChain(chain)
 	if e.hooks.EditConnectionManager == nil {

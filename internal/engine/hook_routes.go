@@ -8,12 +8,14 @@ import (
 	"slices"
 
 	routev3 "github.com/envoyproxy/go-control-plane/envoy/config/route/v3"
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/anypb"
 
 	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/filter"
 	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/internal/memo"
+	"github.com/xdskit/xdskit/internal/plugin"
 	"github.com/xdskit/xdskit/internal/wire"
 	"github.com/xdskit/xdskit/model"
 	"github.com/xdskit/xdskit/route"
@@ -52,9 +54,14 @@ func (e *Engine) hasHTTPFilter(proxy model.ProxyKind, name string) bool {
 	return isBuiltIn || slices.ContainsFunc(e.hooks.HTTPFilters, func(f model.HTTPFilter) bool { return f.Name == name })
 }
 
-func (e *Engine) checkFilterNames(c call, configs map[string]*anypb.Any) error {
-	for _, name := range slices.Sorted(maps.Keys(configs)) {
-		if !e.hasHTTPFilter(proxyOf(c.layer).Kind, name) {
+func (e *Engine) checkFilterNames(c call, before, after map[string]*anypb.Any) error {
+	for _, name := range slices.Sorted(maps.Keys(before)) {
+		if _, isPlugin := plugin.KeyOf(name); isPlugin && !proto.Equal(before[name], after[name]) {
+			return fmt.Errorf("it may not turn off %s", name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(after)) {
+		if before[name] == nil && !e.hasHTTPFilter(proxyOf(c.layer).Kind, name) {
 			return fmt.Errorf("it configures the HTTP filter %q, which is not in Hooks.HTTPFilters", name)
 		}
 	}
@@ -69,7 +76,7 @@ func (e *Engine) editRoutes(run *memo.Run, c call, rule *route.Spec, site route.
 		if before.Name != after.Name {
 			return errRenamed
 		}
-		if err := e.checkFilterNames(c, after.TypedPerFilterConfig); err != nil {
+		if err := e.checkFilterNames(c, before.TypedPerFilterConfig, after.TypedPerFilterConfig); err != nil {
 			return err
 		}
 		for _, name := range clustersOf(after.GetRoute()) {
@@ -120,7 +127,7 @@ func (e *Engine) encodeEditedHost(run *memo.Run, c call, host *routev3.VirtualHo
 		if before.Name != after.Name || !slices.Equal(before.Domains, after.Domains) || len(after.Routes) > 0 || after.Matcher != nil {
 			return errors.New("it may not change the name or the domains, or add routes")
 		}
-		return e.checkFilterNames(c, after.TypedPerFilterConfig)
+		return e.checkFilterNames(c, before.TypedPerFilterConfig, after.TypedPerFilterConfig)
 	}
 	ed := edit[*routev3.VirtualHost]{c, "EditVirtualHost", e.hooks.EditVirtualHost, "host " + host.Name, model.AnswersError, guard}
 	if edited, failure := ed.apply(e, run, host); failure == nil {

@@ -73,6 +73,9 @@ func (e *Engine) findOutboundLayer(run *memo.Run, class service.Viewer) layerID 
 	}
 	shared := own
 	shared.class = unique.Make(e.planner.Anonymous(run, proxy))
+	if !e.plugins.AlikeOutbound(run, own.class, shared.class) {
+		return unique.Make(own)
+	}
 	own.role, own.under = exceptionsRole, unique.Make(shared)
 	return unique.Make(own)
 }
@@ -95,6 +98,7 @@ func (e *Engine) keepLayer(run *memo.Run, id layerID) bool {
 	}
 	if l.role.isTop() {
 		e.problems.Keep(run, id)
+		e.pluginLists.Keep(run, id)
 		if e.hooks.Resources != nil {
 			e.added.Keep(run, id)
 		}

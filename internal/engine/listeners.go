@@ -107,7 +107,7 @@ func (e *Engine) buildChain(run *memo.Run, table siteKey) *wire.Part {
 	if !site.TLS && e.hooks.SeeProxy() {
 		members = e.table.Listeners(run, hosts.Port{Proxy: site.Proxy, Number: site.Port})
 	}
-	built, failure := e.buildHTTPChain(run, callFor(table.layer, members...), chain)
+	built, failure := e.buildHTTPChain(run, callFor(table.layer, members...), site.Port, chain)
 	if failure != nil {
 		e.failListeners(run, table.layer, members, *failure)
 		return e.encodeField(wire.FilterChainsField, closed, nil)

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"cmp"
+
 	listenerv3 "github.com/envoyproxy/go-control-plane/envoy/config/listener/v3"
 
 	"github.com/xdskit/xdskit/internal/filter"
@@ -41,7 +43,7 @@ func (e *Engine) buildWholeListener(run *memo.Run, id layerID, spec listener.Spe
 			e.keepSecrets(run, id, chain)
 			return listener.BuildChain(chain)
 		}
-		hooked, failure := e.buildHTTPChain(run, c, chain)
+		hooked, failure := e.buildHTTPChain(run, c, cmp.Or(chain.Port, spec.Port), chain)
 		if failure != nil {
 			return listener.BuildChain(listener.Chain{Name: chain.Name, Match: chain.Match})
 		}

@@ -24,6 +24,7 @@ func (e *Engine) buildRule(run *memo.Run, id layerID, source model.Key, rule *ro
 	var edited []*routev3.Route
 	var clusters []cluster.Name
 	failure := e.checkFilters(proxy, source, rule)
+	rule = e.withPlugins(run, id, source, rule)
 	switch {
 	case failure != nil:
 		e.report(run, id, subject{}, *failure)

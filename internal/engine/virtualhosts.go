@@ -13,6 +13,7 @@ import (
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/wire"
 	"github.com/xdskit/xdskit/model"
+	"github.com/xdskit/xdskit/route"
 )
 
 type virtualHost struct {
@@ -86,13 +87,14 @@ func (e *Engine) buildTail(run *memo.Run, host hostKey) *wire.Part {
 
 func (e *Engine) buildVirtualHost(run *memo.Run, host hostKey) struct{} {
 	var encoded *wire.Part
+	plugins := e.plugins.ForHost(run, host.layer.Value().class, host.hostname)
 	if routes := e.routesOf(run, host); e.hooks.EditVirtualHost == nil && !host.isIstios() {
 		encoded = e.queue.Part(func(encoder *wire.Encoder) wire.Part {
-			return encoder.Field(wire.VirtualHostsField, virtualHostHead(host.hostname), routes)
+			return encoder.Field(wire.VirtualHostsField, virtualHostHead(host.hostname, plugins), routes)
 		})
 	} else {
 		member, _ := e.table.Listener(run, host.site)
-		head := virtualHostHead(host.hostname)
+		head := virtualHostHead(host.hostname, plugins)
 		if slices.ContainsFunc(member.HTTPSOnly, func(hostname string) bool { return hosts.Covers(hostname, host.hostname) }) {
 			head.RequireTls = routev3.VirtualHost_ALL
 		}
@@ -102,8 +104,12 @@ func (e *Engine) buildVirtualHost(run *memo.Run, host hostKey) struct{} {
 	return struct{}{}
 }
 
-func virtualHostHead(hostname string) *routev3.VirtualHost {
-	return &routev3.VirtualHost{Name: hostname, Domains: domains(hostname)}
+func virtualHostHead(hostname string, plugins []route.FilterConfig) *routev3.VirtualHost {
+	head := &routev3.VirtualHost{Name: hostname, Domains: domains(hostname)}
+	if len(plugins) > 0 {
+		head.TypedPerFilterConfig = route.Build(route.Spec{Filters: route.Filters{Configs: plugins}}, route.Site{})[0].TypedPerFilterConfig
+	}
+	return head
 }
 
 // domains adds the form with a trailing dot, which would else fall to a wider

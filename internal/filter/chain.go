@@ -8,20 +8,30 @@ import (
 	"github.com/xdskit/xdskit/listener"
 )
 
-// Around returns a chain's filters: those of hooks, with the built-in ones. These are
+// Added are the filters of plugins and hooks.
+type Added struct {
+	// Early ones come before the built-in authentication, and Late ones after every built-in guard.
+	Early, Late []listener.HTTPFilter
+}
+
+// Around returns a chain's filters: the added ones, with the built-in ones. These are
 // there from the start, and off until a route turns them on, since a chain that changes
 // drains its connections.
-func Around(hooked []listener.HTTPFilter) []listener.HTTPFilter {
+func Around(added Added) []listener.HTTPFilter {
 	return slices.Concat(
 		[]listener.HTTPFilter{corsFilter()}, // a preflight request carries no credentials
-		hooked,
+		added.Early, added.Late,
 		[]listener.HTTPFilter{faultFilter(true)}, // a fault stands for the backend's
 	)
 }
 
 // AroundGateway is [Around] for a proxy of the Gateway API.
-func AroundGateway(hooked []listener.HTTPFilter) []listener.HTTPFilter {
-	return slices.Concat([]listener.HTTPFilter{corsFilter(), wrapperFilter(authorizationName)}, hooked, []listener.HTTPFilter{sessionFilter()})
+func AroundGateway(added Added) []listener.HTTPFilter {
+	return slices.Concat(
+		[]listener.HTTPFilter{corsFilter()}, added.Early,
+		[]listener.HTTPFilter{wrapperFilter(authorizationName)}, added.Late,
+		[]listener.HTTPFilter{sessionFilter()},
+	)
 }
 
 // IsInGateway reports whether [AroundGateway] adds the filter with a name.

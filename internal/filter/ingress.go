@@ -20,13 +20,13 @@ type Ingress struct {
 	Lua  bool
 }
 
-// Around returns a chain's filters: those of hooks, with the built-in ones, which are off
+// Around returns a chain's filters: the added ones, with the built-in ones, which are off
 // until a route turns them on. Responses pass through them in reverse.
-func (in Ingress) Around(hooked []listener.HTTPFilter) []listener.HTTPFilter {
+func (in Ingress) Around(added Added) []listener.HTTPFilter {
 	var filters []listener.HTTPFilter
-	add := func(wanted bool, added ...listener.HTTPFilter) {
+	add := func(wanted bool, more ...listener.HTTPFilter) {
 		if wanted {
-			filters = append(filters, added...)
+			filters = append(filters, more...)
 		}
 	}
 	add(in.Logs, unloggedFilter()) // before any that may answer
@@ -37,16 +37,18 @@ func (in Ingress) Around(hooked []listener.HTTPFilter) []listener.HTTPFilter {
 	}
 	add(true, corsFilter()) // a preflight request carries no credentials
 	add(true, bodyFilter(), clientLimitsFilter(), addressesFilter())
+	add(true, added.Early...)
 	add(in.Lua, luaFilter(basicAuthName), luaFilter(externalAuthName)) // the costliest guards last
-	add(true, hooked...)
+	add(true, added.Late...)
 	add(true, sessionFilter(), faultFilter(true))
+	add(in.Lua, luaFilter(tripleName)) // all others see the request as it was sent
 	return filters
 }
 
 // IsInIngress reports whether [Ingress.Around] can add the filter with a name.
 func IsInIngress(name string) bool {
 	return IsBuiltIn(name) || slices.Contains([]string{
-		UnloggedName, errorPagesName, responseRewritesName, BodyName, ClientLimitsName, addressesName, basicAuthName, externalAuthName, sessionName,
+		UnloggedName, errorPagesName, responseRewritesName, BodyName, ClientLimitsName, addressesName, basicAuthName, externalAuthName, sessionName, tripleName,
 	}, name)
 }
 

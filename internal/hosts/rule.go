@@ -9,10 +9,17 @@ import (
 	"github.com/xdskit/xdskit/route"
 )
 
+const ruleMark = "/rule/"
+
+// RulePrefix returns what the names of all an object's routes start with.
+func RulePrefix(object model.Key) string {
+	return object.Kind + "/" + object.Namespace + "/" + object.Name + ruleMark
+}
+
 // RuleName returns the name of the routes that come from a rule's first match.
 // Those of its later matches end in "/match/N".
 func RuleName(object model.Key, rule, match int) string {
-	name := object.Kind + "/" + object.Namespace + "/" + object.Name + "/rule/" + strconv.Itoa(rule)
+	name := object.Kind + "/" + object.Namespace + "/" + object.Name + ruleMark + strconv.Itoa(rule)
 	if match > 0 {
 		name += "/match/" + strconv.Itoa(match)
 	}

@@ -76,3 +76,10 @@ func withoutTokens(result *translate.Result) []*listenerv3.Listener {
 	}
 	return listeners
 }
+
+func withoutSecretValues(extensions []*corev3.TypedExtensionConfig) []*corev3.TypedExtensionConfig {
+	for _, extension := range extensions {
+		filter.RedactPlugin(extension)
+	}
+	return extensions
+}

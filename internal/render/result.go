@@ -31,7 +31,7 @@ func Result(result *translate.Result) (Resources, error) {
 	var errs []error
 	resources := Resources{
 		Listeners:  messages(withoutTokens(result), &errs),
-		Extensions: messages(result.Extensions(), &errs),
+		Extensions: messages(withoutSecretValues(result.Extensions()), &errs),
 		Routes:     messages(withoutPasswords(result.Routes()), &errs),
 		Clusters:   messages(result.Clusters(), &errs),
 		Endpoints:  messages(result.Endpoints(), &errs),

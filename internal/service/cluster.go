@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"slices"
 
 	"k8s.io/utils/ptr"
@@ -54,6 +55,10 @@ func (r *Resolver) Cluster(run *memo.Run, target Target) Backend {
 	if policy != noPolicy || r.upgradesToMeshTLS(viewer, policy) {
 		b.applyPolicy(viewer, policy)
 		r.applyTLS(run, &b, target, service, policy)
+	}
+	if port.TLS != nil && policy.TLS == nil && !tuning.Encrypted {
+		b.Policy = cmp.Or(b.Policy, &cluster.Policy{})
+		b.Policy.TLS = port.TLS
 	}
 	if !tuning.Encrypted {
 		r.applyTLSPolicy(run, &b, viewer)

@@ -3,7 +3,9 @@ package service
 import (
 	"cmp"
 	"net/netip"
+	"strings"
 
+	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/internal/memo"
@@ -59,6 +61,19 @@ type Port struct {
 	Name string
 	// DNS has the endpoints of a service that is resolved by DNS.
 	DNS []Member
+	// TLS, if set, is how proxies connect where no rule or route says otherwise.
+	TLS *cluster.TLS
+}
+
+// ServerName returns what TLS to the port should ask for, if it has any one name.
+func (p Port) ServerName() string {
+	switch {
+	case p.TLS != nil && p.TLS.ServerName != "":
+		return p.TLS.ServerName
+	case len(p.DNS) == 1 && p.DNS[0].isName:
+		return strings.TrimSuffix(p.DNS[0].Address, ".")
+	}
+	return ""
 }
 
 // Define emits what an object says of a host.
@@ -103,7 +118,7 @@ func (d *Definition) registry() int {
 	switch d.Key.Group {
 	case kind.NeutralGroup:
 		return neutralRegistry
-	case kind.IstioGroup:
+	case kind.IstioGroup, kind.McpBridge.Group:
 		return entryRegistry
 	}
 	return kubernetesRegistry

@@ -1,6 +1,11 @@
 package service
 
 import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
 	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/check"
 	"github.com/xdskit/xdskit/internal/memo"
@@ -44,6 +49,21 @@ func (r *Resolver) Find(run *memo.Run, viewer model.Proxy, ref Reference) (clust
 	return name, port, nil
 }
 
+// FindHost is Find for a service of any registry, whose port may be zero for the first. So may any
+// port for a discovered service: it has only one, that of whichever instance came first.
+func (r *Resolver) FindHost(run *memo.Run, viewer model.Proxy, name cluster.Name) (cluster.Name, Port, *report.Refusal) {
+	service := r.lookUp(run, viewer, name.Host)
+	if service != nil && len(service.Ports) > 0 && (name.Port == 0 || len(service.Ports) == 1 && service.registry() == neutralRegistry) {
+		name.Port = service.Ports[0].Number
+	}
+	name.Port = cmp.Or(name.Port, 80)
+	if refusal := r.CheckStream(run, viewer, name); refusal != nil {
+		return cluster.Name{}, Port{}, refusal
+	}
+	port, _ := service.Port(name.Port)
+	return name, port, nil
+}
+
 func (d *Definition) find(ref Reference) (Port, bool) {
 	if port, found := d.Port(uint16(ref.Port)); found || d == nil {
 		return port, found
@@ -55,4 +75,20 @@ func (d *Definition) find(ref Reference) (Port, bool) {
 		}
 	}
 	return Port{}, false
+}
+
+// ParseBackend reads "HOST" or "HOST:PORT". The hosts of Dubbo's services hold colons, so
+// what follows the last is a port only if it can be one.
+func ParseBackend(text string) (cluster.Name, error) {
+	name := cluster.Name{Host: text}
+	if colon := strings.LastIndexByte(text, ':'); colon >= 0 {
+		if port, err := strconv.ParseUint(text[colon+1:], 10, 16); err == nil && port > 0 {
+			name = cluster.Name{Host: text[:colon], Port: uint16(port)}
+		}
+	}
+	isOdd := strings.ContainsAny(name.Host, "|/ ") || strings.Contains(name.Host, ":") && !strings.HasSuffix(name.Host, ".zookeeper") && !strings.HasSuffix(name.Host, ".nacos")
+	if check.Name(name.Host) != nil || isOdd {
+		return cluster.Name{}, fmt.Errorf("%.80q is not HOST or HOST:PORT", text)
+	}
+	return name, nil
 }

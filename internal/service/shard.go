@@ -53,6 +53,12 @@ func newMember(e endpoint.Endpoint) (Member, error) {
 	return Member{Endpoint: e, ipv6: address.Is6(), isName: err != nil}, err
 }
 
+// MemberAt returns the member of a valid endpoint.
+func MemberAt(e endpoint.Endpoint) Member {
+	m, _ := newMember(e) // a name is as good
+	return m
+}
+
 // IsName reports whether the address is one for DNS.
 func (m Member) IsName() bool { return m.isName }
 

@@ -87,7 +87,8 @@ func Families() []Family {
 	return []Family{
 		pathFamily(), rewriteFamily(), httpsFamily(), redirectFamily(), aliasFamily(), serverTLSFamily(), clientCertificateFamily(),
 		addressFamily(), basicAuthFamily(), externalAuthFamily(), limitFamily(), corsFamily(), canaryFamily(), balancingFamily(),
-		backendFamily(), timeoutFamily(), bodyFamily(), headerFamily(), errorPageFamily(), mirrorFamily(), telemetryFamily(), uncarriedFamily(),
+		backendFamily(), timeoutFamily(), bodyFamily(), headerFamily(), errorPageFamily(), mirrorFamily(), telemetryFamily(),
+		destinationFamily(), mcpFamily(), uncarriedFamily(),
 	}
 }
 

@@ -102,23 +102,33 @@ func (r *reading) backendTLS(b *backend) *cluster.TLS {
 	return &tls
 }
 
-// backendOf returns that of the rule's own path, or of a canary's. The fallback may be zero.
-func (r *rule) backendOf(p ownedPath, fallback cluster.Name) route.Backend {
-	tuning := r.settings.backend.tuning
-	tuning.Algorithm, tuning.Fallback = r.balancingOf(p.owner).algorithm, fallback
+// backendsOf returns those of the rule's own path, or of a canary's. The fallback may be zero.
+func (r *rule) backendsOf(p ownedPath, fallback cluster.Name) []route.Backend {
+	targets := r.targetsOf(p)
+	backends := make([]route.Backend, len(targets))
+	for i := range targets {
+		backends[i] = r.backendOf(p.owner, &targets[i], fallback)
+	}
+	return backends
+}
+
+func (r *rule) backendOf(owner *object, t *target, fallback cluster.Name) route.Backend {
+	name, tuning := t.name, r.settings.backend.tuning
+	tuning.Algorithm, tuning.Fallback = r.balancingOf(owner).algorithm, fallback
 	if r.settings.backend.protocol == "AUTO_HTTP" && !r.port.tls {
 		tuning.TLS = nil
 	}
-	name, _, refusal := r.services.Find(r.run, r.id.Value(), p.backend)
-	if refusal != nil {
+	if t.refusal == nil {
+		t.adjust(&tuning)
+	} else {
 		effect := model.AnswersError
 		if fallback != (cluster.Name{}) {
 			name, tuning.Fallback, effect = fallback, cluster.Name{}, model.Approximated
 		}
-		r.problems.Problems = append(r.problems.Problems, report.Place{Object: p.owner.Key, Field: p.backendAt()}.Problem(effect, refusal))
+		r.problems.Problems = append(r.problems.Problems, report.Place{Object: owner.Key, Field: t.at}.Problem(effect, t.refusal))
 	}
 	if name == (cluster.Name{}) {
-		return route.Backend{}
+		return route.Backend{Weight: t.weight}
 	}
-	return route.Backend{Cluster: r.tuned(name, tuning), Filters: p.owner.settings.headers.controls}
+	return route.Backend{Cluster: r.tuned(name, tuning), Weight: t.weight, Filters: owner.settings.headers.controls}
 }

@@ -114,7 +114,7 @@ func (t *settlement) addCanary(p ownedPath, main *object) {
 // reportOverruled tells a canary of its annotations that differ from those that count.
 func (t *settlement) reportOverruled(o, main *object) {
 	isOwn := func(name string) bool {
-		return slices.ContainsFunc([]string{"canary", "affinity", "session-cookie", "load-balance", "upstream-hash-by", "header-control"},
+		return name == "destination" || slices.ContainsFunc([]string{"canary", "affinity", "session-cookie", "load-balance", "upstream-hash-by", "header-control"},
 			func(part string) bool { return strings.Contains(name, part) })
 	}
 	for _, name := range slices.Sorted(maps.Keys(o.settings.written)) {
@@ -141,17 +141,28 @@ func (r *rule) addWithCanaries(rank uint64) {
 			r.add(r.place, rank, spec)
 		}
 		if share := uint32(min(uint64(c.weight)*scale/uint64(c.total), uint64(left))); share > 0 {
-			left, toCanary.Backends[0].Weight = left-share, share
-			weighted.Backends = append(weighted.Backends, toCanary.Backends[0])
+			left, weighted.Backends = left-share, append(weighted.Backends, sharing(toCanary.Backends, share)...)
 			r.shareAffinity(&weighted, &toCanary, p)
 		}
 	}
 	if len(weighted.Backends) > 0 {
-		rest := main.Backends[0]
-		rest.Weight = left
-		main, main.Backends = weighted, append(weighted.Backends, rest)
+		weighted.Backends = append(weighted.Backends, sharing(main.Backends, left)...)
+		main = weighted
 	}
 	r.add(r.place, rank, main)
+}
+
+// sharing returns backends whose weights add up to a share.
+func sharing(backends []route.Backend, share uint32) []route.Backend {
+	var total uint64
+	for _, b := range backends {
+		total += uint64(max(b.Weight, 1))
+	}
+	backends = slices.Clone(backends)
+	for i, b := range backends {
+		backends[i].Weight = uint32(uint64(max(b.Weight, 1)) * uint64(share) / total)
+	}
+	return backends
 }
 
 func (c choice) narrow(match route.Match) route.Match {
@@ -166,12 +177,12 @@ func (c choice) narrow(match route.Match) route.Match {
 // canaryOf returns the rule as it is for a canary's backend alone.
 func (r *rule) canaryOf(p ownedPath) route.Spec {
 	spec := r.spec
-	main, _, _ := r.services.Find(r.run, r.id.Value(), r.path.backend) // that has been reported
+	main := r.targetsOf(ownedPath{r.object, r.path})[0].name // a refusal has been reported
 	if own := r.balancingOf(p.owner); own != &r.settings.balancing {
 		spec.Hash, spec.Filters.Configs = nil, slices.Clone(spec.Filters.Configs)
 		r.applyAffinity(&spec, own)
 	}
-	spec.Backends = []route.Backend{r.backendOf(p, cmp.Or(main, r.fallback()))}
+	spec.Backends = r.backendsOf(p, cmp.Or(main, r.fallback()))
 	return spec
 }
 

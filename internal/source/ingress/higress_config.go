@@ -42,6 +42,7 @@ type higressDocument struct {
 	} `json:"upstream"`
 	Gzip             higressGzip    `json:"gzip"`
 	Tracing          higressTracing `json:"tracing"`
+	MCPServer        higressMCP     `json:"mcpServer"`
 	AddXRealIPHeader bool           `json:"addXRealIpHeader"`
 	// Envoy's own headers are always left out.
 	DisableXEnvoyHeaders bool `json:"disableXEnvoyHeaders"`
@@ -97,6 +98,7 @@ func (g *configuring) readHigress(written input.Object[corev1.ConfigMap]) {
 		g.request.Set = []route.Header{{Name: "x-real-ip", Value: clientAddressFormat, Format: true}}
 	}
 	g.readGzip(document.Gzip)
+	g.readMCP(document.MCPServer)
 	g.finishDefaults()
 	if document.Tracing.Enable {
 		g.readTracing(document.Tracing)

@@ -146,11 +146,21 @@ func (r *rule) lower(rank uint64) {
 	switch {
 	case r.failed:
 		r.add(r.place, rank, answer(name, match, http.StatusServiceUnavailable))
+	case len(r.spec.Backends) > 0 && r.settings.rpc != nil:
+		r.addCalls(rank)
 	case len(r.spec.Backends) > 0:
+		r.addStreams(rank)
 		r.addWithCanaries(rank)
 	default:
 		r.add(r.place, rank, r.spec)
 	}
+}
+
+// narrowed returns a copy of the rule for the requests that also meet some conditions.
+func (r *rule) narrowed(suffix string, conditions ...route.ValueMatch) *rule {
+	copied := *r
+	copied.spec.Name, copied.spec.Match.Headers = r.spec.Name+suffix, slices.Concat(r.spec.Match.Headers, conditions)
+	return &copied
 }
 
 // applyToAnyAnswer adds what a redirect has too.
@@ -172,7 +182,7 @@ func (r *rule) forward() {
 	r.applyErrorPages()
 	r.applyMirror()
 	r.applyAffinity(&r.spec, &r.settings.balancing)
-	r.spec.Backends = []route.Backend{r.backendOf(ownedPath{r.object, r.path}, r.fallback())}
+	r.spec.Backends = r.backendsOf(ownedPath{r.object, r.path}, r.fallback())
 }
 
 // fail closes the rule over one of its annotations.

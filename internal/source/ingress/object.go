@@ -31,6 +31,8 @@ type path struct {
 	host string
 	pathKey
 	backend service.Reference
+	// toDestinations says that an annotation has its backends instead.
+	toDestinations bool
 	// index counts all of the Ingress's, and rule and item are its place in the spec.
 	index, rule, item int
 	// closed says that it has no backend that could be used.
@@ -136,7 +138,9 @@ func (r *reading) readBackend(p *path, written *networkingv1.IngressBackend) {
 	switch {
 	case len(r.problems.Unread) > 0 && r.problems.TakeUnread(p.at(), model.AnswersError):
 	case written.Resource != nil:
-		r.problems.Addf(p.backendAt(), model.UnsupportedKind, model.AnswersError, "a backend of the kind %.80s is not supported; name a Service", written.Resource.Kind)
+		if r.readResource(p, written.Resource) {
+			return
+		}
 	case written.Service == nil:
 		r.problems.Addf(p.backendAt(), model.InvalidValue, model.AnswersError, "it names no Service; add one")
 	case written.Service.Port == networkingv1.ServiceBackendPort{}:

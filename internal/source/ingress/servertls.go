@@ -138,9 +138,9 @@ func (t *settlement) settleServerTLS() {
 	switch {
 	case root != nil && t.losers[pathID{o.Key, root.index}]:
 		t.tell(o, at, model.Conflict, model.Ignored, "another Ingress has the path / of %s, and so its connections; remove one", t.name)
-	case root == nil || root.closed || t.name == hosts.Any:
+	case root == nil || root.closed || root.toDestinations || t.name == hosts.Any:
 		t.closed = true
-		t.tell(o, at, model.InvalidValue, model.AnswersError, "it needs a rule with a host and the path /; until then %s is closed", t.name)
+		t.tell(o, at, model.InvalidValue, model.AnswersError, "it needs a rule with a host, the path / and a Service; until then %s is closed", t.name)
 	case t.clients.isOn() || slices.ContainsFunc(t.members, func(other *object) bool { return other.settings.isGuarded() }):
 		t.closed = true
 		t.tell(o, at, model.Conflict, model.AnswersError, "another Ingress guards %s, which it cannot do on connections that stay encrypted; until one goes, the host is closed", t.name)

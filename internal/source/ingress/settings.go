@@ -31,6 +31,10 @@ type settings struct {
 	errorPages   errorPages
 	mirror       mirror
 	telemetry    telemetry
+	destinations []destination
+	// rpc is nil for a backend that takes requests as they are.
+	rpc *mapping
+	mcp mcp
 }
 
 type writing struct {
@@ -64,4 +68,5 @@ func (r *reading) finish() {
 	r.finishTimeouts()
 	r.finishBody()
 	r.finishHeaders()
+	r.finishMCP()
 }

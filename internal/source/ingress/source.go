@@ -19,6 +19,7 @@ import (
 	"github.com/xdskit/xdskit/internal/filter"
 	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/internal/input"
+	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/report"
 	"github.com/xdskit/xdskit/internal/secret"
@@ -41,10 +42,11 @@ type Source struct {
 	wishes *memo.Index[hostKey, alias]
 	rates  *memo.Index[proxyID, filter.Rate]
 
-	configs *memo.Unit[proxyID, *config]
-	proxies *memo.Unit[proxyID, struct{}]
-	members *memo.Loop[walk, string, member]
-	hosts   *memo.Unit[hostKey, *host]
+	mappings *memo.Unit[model.Key, *mapping]
+	configs  *memo.Unit[proxyID, *config]
+	proxies  *memo.Unit[proxyID, struct{}]
+	members  *memo.Loop[walk, string, member]
+	hosts    *memo.Unit[hostKey, *host]
 }
 
 type proxyID = unique.Handle[model.Proxy]
@@ -61,6 +63,7 @@ func New(graph *memo.Graph, feed *input.Feed, services *service.Resolver, table 
 	s.claims = memo.NewIndex[hostKey](graph, (*object).compare)
 	s.wishes = memo.NewIndex[hostKey](graph, alias.compare)
 	s.rates = memo.NewIndex[proxyID](graph, filter.Rate.Compare)
+	s.mappings = input.Watch(feed, kind.HTTP2RPC, s.readMapping)
 	s.configs = memo.NewUnit(graph, s.readConfig)
 	s.proxies = memo.NewUnit(graph, s.serve)
 	s.members = memo.NewLoop(s.byClass, func(w walk) string { return w.class }, s.addIngress)

@@ -7,16 +7,7 @@ func uncarriedFamily() Family {
 		snippet  = "nginx's own configuration cannot be translated, and may hold access rules; say it with other annotations, and remove this"
 		firewall = "Envoy has no web application firewall; put one in front, and remove this"
 		fastCGI  = "Envoy does not speak FastCGI; put an HTTP server in front of the backend"
-		registry = "service registries, RPC and MCP are not supported; name a Service, and remove this"
-		sessions = "Envoy cannot follow an MCP session over SSE; use streamable HTTP, and remove this"
 	)
-	unlessOff := func(why string) func(*settings, *value) {
-		return func(_ *settings, v *value) {
-			if v.flag() {
-				v.fail(model.Unsupported, "%s", why)
-			}
-		}
-	}
 	return Family{Title: "What Envoy cannot do", Annotations: []Annotation{
 		{Name: "configuration-snippet", Grade: Refused, Guards: Paths, Key: "location-snippet", Effect: snippet},
 		{Name: "server-snippet", Grade: Refused, Guards: Hosts, Key: "server-snippet", Effect: snippet},
@@ -31,15 +22,14 @@ func uncarriedFamily() Family {
 		{Name: "proxy-http-version", Grade: Ignored, Key: "proxy-http-version", Effect: "backends always get HTTP/1.1; remove it"},
 		{Name: "connection-proxy-header", Grade: Ignored, Effect: "Envoy sets Connection itself; remove it"},
 		{Name: "http2-push-preload", Grade: Ignored, Effect: "Envoy does not push; remove it"},
-		{Name: "destination", Of: Higress, Grade: Refused, Guards: Paths, Effect: registry},
-		{Name: "rpc-destination-name", Of: Higress, Grade: Refused, Guards: Paths, Effect: registry},
-		{Name: "mcp-server", Of: HigressEitherPrefix, Grade: Ignored, Effect: registry},
-		{Name: "mcp-server-match-rule-domains", Of: HigressEitherPrefix, Grade: Ignored, Effect: registry},
-		{Name: "mcp-server-match-rule-type", Of: HigressEitherPrefix, Grade: Ignored, Effect: registry},
-		{Name: "mcp-server-match-rule-value", Of: HigressEitherPrefix, Grade: Ignored, Effect: registry},
-		{Name: "mcp-server-upstream-type", Of: HigressEitherPrefix, Grade: Ignored, Effect: registry},
-		{Name: "mcp-server-enable-path-rewrite", Of: HigressEitherPrefix, Grade: Ignored, Effect: sessions},
-		{Name: "mcp-server-path-rewrite-prefix", Of: HigressEitherPrefix, Grade: Ignored, Effect: sessions},
-		{Name: "mcp-sse-stateful-param-name", Of: HigressEitherPrefix, Grade: Ignored, Effect: sessions},
 	}}
+}
+
+// unlessOff reads a flag for what cannot be carried out.
+func unlessOff(why string) func(*settings, *value) {
+	return func(_ *settings, v *value) {
+		if v.flag() {
+			v.fail(model.Unsupported, "%s", why)
+		}
+	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/xdskit/xdskit/internal/input"
 	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/internal/memo"
+	"github.com/xdskit/xdskit/internal/plugin"
 	"github.com/xdskit/xdskit/internal/secret"
 	"github.com/xdskit/xdskit/internal/service"
 	"github.com/xdskit/xdskit/model"
@@ -24,9 +25,11 @@ import (
 
 // Source holds the units of Istio's kinds on one graph.
 type Source struct {
+	feed     *input.Feed
 	services *service.Resolver
 	table    *hosts.Table
 	secrets  *secret.Store
+	plugins  *plugin.Catalog
 	options  model.Options
 
 	gateways          *memo.Unit[model.Key, *gateway]
@@ -35,12 +38,13 @@ type Source struct {
 }
 
 // New declares the source's units.
-func New(graph *memo.Graph, feed *input.Feed, services *service.Resolver, table *hosts.Table, secrets *secret.Store, options model.Options) *Source {
-	s := &Source{services: services, table: table, secrets: secrets, options: options}
+func New(graph *memo.Graph, feed *input.Feed, services *service.Resolver, table *hosts.Table, secrets *secret.Store, plugins *plugin.Catalog, options model.Options) *Source {
+	s := &Source{feed: feed, services: services, table: table, secrets: secrets, plugins: plugins, options: options}
 	input.Each(feed, kind.WorkloadEntry, s.addWorkloadEntry)
 	input.Each(feed, kind.ServiceEntry, s.addServiceEntry)
 	input.Each(feed, kind.DestinationRule, s.addDestinationRule)
 	input.Each(feed, kind.Sidecar, s.addSidecar)
+	input.Each(feed, kind.IstioPlugin, s.addPlugin)
 	s.gateways = input.Watch(feed, kind.IstioGateway, s.lowerGateway)
 	s.relays = memo.NewLoop(services.Directory, func(relayKey) string { return hosts.Any }, s.attachRelay)
 	s.lowered = input.Derive(feed, kind.VirtualService, s.lowerVirtualService)

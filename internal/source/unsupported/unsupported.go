@@ -45,8 +45,9 @@ func hasUnclaimedUnread(key model.Key, object model.Located) bool {
 	if slice, ok := object.Object.(*discoveryv1.EndpointSlice); ok {
 		return !service.ServesAService(slice)
 	}
+	claimed := []schema.GroupKind{kind.ReferenceGrant, kind.IstioPlugin, kind.HigressPlugin, kind.McpBridge, kind.HTTP2RPC}
 	return key.GroupKind() == kind.GatewayClass ||
-		key.Group != kind.IstioGroup && key.GroupKind() != kind.ReferenceGrant && !kind.HasOwnStatus(key.GroupKind())
+		key.Group != kind.IstioGroup && !slices.Contains(claimed, key.GroupKind()) && !kind.HasOwnStatus(key.GroupKind())
 }
 
 func reportKind(run *memo.Run, table *hosts.Table, key model.Key, object model.Object) {

@@ -1,0 +1,22 @@
+-- Leads every request of a route to Envoy's MCP bridge. That takes only one path, and would
+-- pass the others on to the backend.
+
+---@param handle table Envoy's stream handle
+function envoy_on_request(handle)
+  local headers, context = handle:headers(), handle:filterContext()
+  if headers:get(":method") ~= "POST" then
+    -- The bridge never ends its own answer to these.
+    handle:respond({ [":status"] = "405", allow = "POST" }, "")
+    return
+  end
+  headers:replace(":path", "/mcp")
+  if not context:get("keep_authorization") then
+    headers:remove("authorization")
+  end
+  if context:get("authority") ~= "" then
+    headers:replace(":authority", context:get("authority"))
+  end
+  for name, value in pairs(context:get("headers")) do
+    headers:replace(name, value)
+  end
+end
