@@ -7,11 +7,16 @@
       - type: Programmed
         status: "True"
         reason: Programmed
+      - type: ResolvedRefs
+        status: "True"
+        reason: ResolvedRefs
     listeners:
       - name: http
         supportedKinds:
           - group: gateway.networking.k8s.io
             kind: HTTPRoute
+          - group: gateway.networking.k8s.io
+            kind: GRPCRoute
         attachedRoutes: 1
         conditions:
           - type: Accepted
@@ -32,6 +37,54 @@
       - type: Accepted
         status: "True"
         reason: Accepted
+    supportedFeatures:
+      - name: BackendTLSPolicy
+      - name: BackendTLSPolicySANValidation
+      - name: GRPCRoute
+      - name: GRPCRouteNamedRouteRule
+      - name: Gateway
+      - name: GatewayAddressEmpty
+      - name: GatewayBackendClientCertificate
+      - name: GatewayFrontendClientCertificateValidation
+      - name: GatewayFrontendClientCertificateValidationInsecureFallback
+      - name: GatewayHTTPListenerIsolation
+      - name: GatewayHTTPSListenerDetectMisdirectedRequests
+      - name: GatewayPort8080
+      - name: GatewayStaticAddresses
+      - name: HTTPRoute
+      - name: HTTPRoute303RedirectStatusCode
+      - name: HTTPRoute307RedirectStatusCode
+      - name: HTTPRoute308RedirectStatusCode
+      - name: HTTPRouteBackendProtocolH2C
+      - name: HTTPRouteBackendProtocolWebSocket
+      - name: HTTPRouteBackendRequestHeaderModification
+      - name: HTTPRouteBackendTimeout
+      - name: HTTPRouteCORS
+      - name: HTTPRouteDestinationPortMatching
+      - name: HTTPRouteHostRewrite
+      - name: HTTPRouteMethodMatching
+      - name: HTTPRouteNamedRouteRule
+      - name: HTTPRouteParentRefPort
+      - name: HTTPRoutePathRedirect
+      - name: HTTPRoutePathRewrite
+      - name: HTTPRoutePortRedirect
+      - name: HTTPRouteQueryParamMatching
+      - name: HTTPRouteRequestMirror
+      - name: HTTPRouteRequestMultipleMirrors
+      - name: HTTPRouteRequestPercentageMirror
+      - name: HTTPRouteRequestTimeout
+      - name: HTTPRouteResponseHeaderModification
+      - name: HTTPRouteRetry
+      - name: HTTPRouteRetryBackendTimeout
+      - name: HTTPRouteRetryConnectionError
+      - name: HTTPRouteSchemeRedirect
+      - name: ListenerSet
+      - name: ReferenceGrant
+      - name: TCPRoute
+      - name: TLSRoute
+      - name: TLSRouteModeMixed
+      - name: TLSRouteModeTerminate
+      - name: UDPRoute
 - object: HTTPRoute/default/shop
   status:
     parents:

@@ -15,10 +15,22 @@
                 resource_api_version: V3
               route_config_name: http/8080
             http_filters:
+              - name: envoy.filters.http.cors
+                typed_config:
+                  '@type': type.googleapis.com/envoy.extensions.filters.http.cors.v3.Cors
+                disabled: true
+              - name: xdskit.authorization
+                typed_config:
+                  '@type': type.googleapis.com/envoy.extensions.filters.http.filter_chain.v3.FilterChainConfig
+                disabled: true
               - name: envoy.filters.http.local_ratelimit
                 typed_config:
                   '@type': type.googleapis.com/envoy.extensions.filters.http.local_ratelimit.v3.LocalRateLimit
                   stat_prefix: rate_limit
+              - name: envoy.filters.http.stateful_session
+                typed_config:
+                  '@type': type.googleapis.com/envoy.extensions.filters.http.stateful_session.v3.StatefulSession
+                disabled: true
               - name: envoy.filters.http.router
                 typed_config:
                   '@type': type.googleapis.com/envoy.extensions.filters.http.router.v3.Router
