@@ -1,5 +1,5 @@
-GOLANGCI_LINT_VERSION := v2.12.2
-GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
+GOLANGCI_LINT_VERSION := 2.12.2
+GOLANGCI_LINT ?= .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 # A cache that checkouts share gives one's findings with another's paths, and so misses nolint comments.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
@@ -11,8 +11,10 @@ build:
 # Every test, with the race detector, a real Envoy and a real Kubernetes API server.
 # Set ENVOY and KUBE_BIN to choose the binaries.
 test:
-	envoy="$$(hack/find-envoy)" && kube="$$(hack/find-kube)" && ENVOY="$$envoy" KUBE_BIN="$$kube" go test -race -tags e2e ./...
+	envoy="$$(hack/find-envoy)" && kube="$$(hack/find-kube)" && ENVOY="$$envoy" KUBE_BIN="$$kube" go test -race -vet=off -tags e2e ./...
 
+# With -race, so that it reuses what the tests have compiled.
+lint: export GOFLAGS := $(shell go env GOFLAGS) -race
 lint: $(GOLANGCI_LINT)
 	@unformatted="$$(find . -name '*.go' -not -path './.*' -exec gofmt -l {} +)" || exit; \
 	if [ -n "$$unformatted" ]; then echo "run gofmt -w on:"; echo "$$unformatted"; exit 1; fi
@@ -35,4 +37,4 @@ lint-conformance: $(GOLANGCI_LINT)
 	cd conformance && "$(abspath $(GOLANGCI_LINT))" run --build-tags conformance ./...
 
 $(GOLANGCI_LINT):
-	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+	micromamba create --yes --quiet --prefix "$(abspath $(@D)/..)" --override-channels --channel conda-forge golangci-lint==$(GOLANGCI_LINT_VERSION)
