@@ -2,6 +2,7 @@ package cache_test
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,6 +22,8 @@ import (
 	"google.golang.org/protobuf/reflect/protorange"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"github.com/xdskit/xdskit/internal/generate"
+	"github.com/xdskit/xdskit/internal/render"
 	"github.com/xdskit/xdskit/internal/wire"
 	"github.com/xdskit/xdskit/model"
 	"github.com/xdskit/xdskit/translate"
@@ -46,6 +49,9 @@ func TestResourcesAreValidAndExactlyThoseNamed(t *testing.T) {
 				if typeURL == translate.ClusterType { // a mesh has every service's, and a rule that a catch-all hides has its own
 					built = slices.DeleteFunc(built, func(name string) bool { return !named[name] })
 				}
+				if typeURL == translate.ExtensionType { // a plugin may be for a port that the proxy lacks
+					built = slices.DeleteFunc(built, func(name string) bool { return strings.HasPrefix(name, "plugin/") && !named[name] })
+				}
 				if typeURL == translate.SecretType && proxy.InMesh() {
 					built = slices.DeleteFunc(built, func(name string) bool { return isSharedFile(name) && !named[name] })
 				}
@@ -55,6 +61,22 @@ func TestResourcesAreValidAndExactlyThoseNamed(t *testing.T) {
 	})
 	if len(seen) != len(everyTypeURL) {
 		t.Errorf("the generated sets gave only %v", seen)
+	}
+}
+
+func TestSecretsOfPluginsAreNeverShown(t *testing.T) {
+	word, carried := strings.Split(generate.SecretValue, `"`)[0], 0
+	runTrials(t, "ingress", 6**ingressSeeds, generate.NewIngress, func(t trial) {
+		result := must(translate.Build(t.set, t.proxies[1], t.options))
+		for _, extension := range result.Resources(translate.ExtensionType) {
+			carried += strings.Count(extension.Encoded(), word)
+		}
+		if shown := fmt.Sprintf("%s %v", must(json.Marshal(must(render.Result(result)))), result.Problems()); strings.Contains(shown, word) {
+			t.Errorf("a Secret's value is in %s", shown)
+		}
+	})
+	if carried == 0 {
+		t.Error("no plugin had a Secret's value")
 	}
 }
 
@@ -72,7 +94,7 @@ func mustHaveDistinctDomains(t testing.TB, proxy model.Proxy, result *translate.
 // references returns, by type, the names that other resources refer to and a result must have.
 func references(result *translate.Result) map[string]map[string]bool {
 	named := map[string]map[string]bool{translate.RouteType: {}, translate.SecretType: {}, translate.ClusterType: {}, translate.EndpointType: {}, translate.ExtensionType: {}}
-	for _, typeURL := range []string{translate.ListenerType, translate.RouteType, translate.ClusterType} {
+	for _, typeURL := range []string{translate.ListenerType, translate.RouteType, translate.ClusterType, translate.ExtensionType} {
 		for _, r := range result.Resources(typeURL) {
 			forEachMessage(r, func(message proto.Message) {
 				if typeURL, name := referenceIn(message); name != "" && !mayBeAbsent(typeURL, name) {

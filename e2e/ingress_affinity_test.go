@@ -141,12 +141,7 @@ func nginxAffinityUnderChange(t *testing.T, serve serveIngress) {
 	})
 	t.Run("Pods are added", func(t *testing.T) {
 		cookie, _ := p.firstVisit(t, "http://persistent.test/")
-		grown, _ := loadManifests(t, istioService("growing", first, istioEchoPod(t, "second", ""), istioEchoPod(t, "third", "")))
-		var objects []model.Object
-		for _, located := range grown.All() {
-			objects = append(objects, located.Object)
-		}
-		p.apply(t, objects...)
+		p.applyManifests(t, istioService("growing", first, istioEchoPod(t, "second", ""), istioEchoPod(t, "third", "")))
 		envoytest.Eventually(t, "balanced clients have moved", func() bool { return len(newUsers(t, "balanced.test")) == 3 })
 		envoytest.Eventually(t, "new persistent clients get new Pods", func() bool { return len(p.tally(t, "persistent.test", 6)) == 3 })
 		equal(t, "visits that stay with the first Pod", p.tally(t, "persistent.test", 10, cookieLine(cookie))["first"], 10)

@@ -9,6 +9,6 @@ func routingAnnotationTests() []annotationTest {
 		matchAnnotationTests(), rewriteAnnotationTests(), responseRewriteAnnotationTests(), httpsAnnotationTests(), redirectAnnotationTests(),
 		aliasAnnotationTests(), corsAnnotationTests(), canaryAnnotationTests(), balancingAnnotationTests(), affinityAnnotationTests(),
 		timeoutAnnotationTests(), retryAnnotationTests(), bodyAnnotationTests(), headerAnnotationTests(), errorPageAnnotationTests(),
-		mirrorAnnotationTests(), telemetryAnnotationTests(),
+		mirrorAnnotationTests(), telemetryAnnotationTests(), destinationAnnotationTests(), mcpAnnotationTests(),
 	)
 }

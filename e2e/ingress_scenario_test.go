@@ -34,6 +34,8 @@ type ingressScenario struct {
 	options  model.Options
 	// problems are the reasons of all that translation must report, in any order.
 	problems []model.Reason
+	// rejected says that Envoy must reject a resource. Without it, it may reject none.
+	rejected bool
 }
 
 // An ingressProxy is a scenario that is being served over ADS.
@@ -43,7 +45,7 @@ func (s ingressScenario) proxy() model.Proxy {
 	return model.Proxy{Kind: model.Ingress, Name: ingressClass, Dialect: s.dialect}
 }
 
-// serve starts the backends, a server and Envoy, which may reject nothing.
+// serve starts the backends, a server and Envoy.
 func (s ingressScenario) serve(t *testing.T) ingressProxy {
 	t.Helper()
 	g := servedGateway{gateway: newGateway(t), proxy: s.proxy()}
@@ -56,7 +58,7 @@ func (s ingressScenario) serve(t *testing.T) ingressProxy {
 	result, err := translate.Build(g.set, g.proxy, placed.options)
 	must(t, err)
 	istioScenario{problems: s.problems}.checkProblems(t, append(problems, result.Problems()...))
-	g.start(t, placed.options, false)
+	g.start(t, placed.options, s.rejected)
 	return ingressProxy{g}
 }
 

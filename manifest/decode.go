@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"cmp"
+	"encoding/json"
 	"reflect"
 
 	"google.golang.org/protobuf/proto"
@@ -59,6 +60,8 @@ func (d *decoder) decode(node *yaml.Node, out reflect.Value) bool {
 			return false
 		}
 		out.Set(target)
+	case t == reflect.TypeFor[json.RawMessage]():
+		err = d.decodeFreeForm(node, out)
 	case t.Kind() == reflect.Struct:
 		err = d.decodeStruct(node, out)
 	case t.Kind() == reflect.Map:

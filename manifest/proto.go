@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"encoding/json"
+	"reflect"
 
 	"google.golang.org/protobuf/proto"
 	"gopkg.in/yaml.v3"
@@ -24,6 +25,16 @@ func (d *decoder) decodeProto(node *yaml.Node, into proto.Message) error {
 		d.report(fault.Message)
 		d.leave()
 	}
+	return nil
+}
+
+// decodeFreeForm fills a field that may hold any JSON.
+func (d *decoder) decodeFreeForm(node *yaml.Node, out reflect.Value) error {
+	encoded, err := json.Marshal(d.withoutRepeats(node))
+	if err != nil {
+		return errOtherForm
+	}
+	out.SetBytes(encoded)
 	return nil
 }
 

@@ -67,6 +67,7 @@ func (g Generator) Object() model.Object {
 		g.service, g.service, g.service, g.endpointSlice, g.endpointSlice, g.endpointSlice,
 		g.grpcRoute, g.gatewayTLSRoute, g.gatewayTCPRoute, g.udpRoute, g.listenerSet, g.tlsPolicy, g.authorities,
 		g.neutralService, g.neutralListener, g.neutralRoute, g.neutralRoute,
+		pick(g, g.neutralPlugin, g.istioPlugin, g.pluginSecret),
 	)()
 }
 
@@ -129,6 +130,7 @@ func (g Generator) Options() model.Options {
 	if g.ingresses != nil {
 		g.addIngressOptions(&options)
 	}
+	g.addPluginOptions(&options)
 	return options
 }
 

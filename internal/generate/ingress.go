@@ -4,6 +4,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/xdskit/xdskit/internal/kind"
+	"github.com/xdskit/xdskit/internal/source/ingress"
 	"github.com/xdskit/xdskit/model"
 )
 
@@ -22,10 +23,14 @@ func (g Generator) anyIngress() model.Object {
 		"rules": several(g, mostly(g, 1, 0), 2, func() fields { return g.ingressRule(isV1) }),
 		"tls":   several(g, 0, pick(g, 1, 2), g.ingressTLS),
 	}
+	defaultBackend := map[bool]string{true: "defaultBackend", false: "backend"}[isV1]
 	if g.oneIn(6) {
-		spec[map[bool]string{true: "defaultBackend", false: "backend"}[isV1]] = g.ingressBackend(isV1)
+		spec[defaultBackend] = g.ingressBackend(isV1)
 	}
 	annotations := g.annotations()
+	if annotations[ingress.HigressPrefix+"destination"] != "" {
+		spec[defaultBackend] = fields{"resource": fields{"apiGroup": kind.McpBridge.Group, "kind": kind.McpBridge.Kind, "name": "default"}}
+	}
 	if !g.oneIn(4) {
 		spec["ingressClassName"] = g.className()
 	}

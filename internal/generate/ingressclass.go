@@ -37,6 +37,7 @@ func (g Generator) ingressObject() model.Object {
 		g.service, g.service, g.service, g.endpointSlice, g.endpointSlice, g.tlsSecret, g.tlsSecret, g.usersSecret,
 		g.ingressClass, g.headersConfigMap, pick(g, g.nginxConfigMap, g.higressConfigMap), pick(g, g.ingressState, g.knativeState),
 		pick(g, g.foreignPolicy, g.custom, g.tlsPolicy),
+		g.higressPlugin, pick(g, g.bridge, g.rpcMapping), pick(g, g.pluginSecret, g.pluginSecret, g.istioPlugin),
 	)()
 	return model.Located{Object: object, Cluster: g.ingressCluster()}
 }

@@ -94,7 +94,8 @@ func (g Generator) higressConfigMap() model.Object {
 		"upstream: " + pick(g, "{idleTimeout: 0}", "{idleTimeout: 5, connectionBufferLimits: 1024}", "{idleTimeout: soon}"),
 		"gzip: " + pick(g, "{enable: false}", "{compressionLevel: BEST_SPEED, compressionStrategy: RLE, contentType: [text/css]}", "{windowBits: 99}", "{chunkSize: 1}"),
 		"tracing: {enable: true, sampling: " + mostly(g, "50", "101") + ", " + collector + "}",
-		mostly(g, "addXRealIpHeader: true", "mcpServer: {enable: true}", "not: [YAML"),
+		"mcpServer: {enable: true, match_list: [{match_rule_type: " + mostly(g, "prefix", "glob") + ", match_rule_path: /x, upstream_type: sse}]}",
+		mostly(g, "addXRealIpHeader: true", "not: [YAML"),
 	} {
 		if g.oneIn(2) {
 			document.WriteString(section + "\n")

@@ -3,8 +3,8 @@ package generate
 // A Sample has values for an annotation, or for a key of ingress-nginx's ConfigMap.
 type Sample struct {
 	// Valid ones cause no problem in the annotation's own dialect, given those of Needs, a Service
-	// a/web with port 80, a Secret a/one with a key pair and an authority, a Secret a/users, and
-	// a ConfigMap a/headers. Invalid ones are always reported.
+	// a/web with port 80, a Secret a/one with a key pair and an authority, a Secret a/users,
+	// a ConfigMap a/headers, and what Higress's kinds may call web and api. Invalid ones are always reported.
 	Valid, Invalid []string
 	// Needs are the annotations without which it is reported, or does nothing.
 	Needs []string
@@ -33,6 +33,8 @@ func (s Sample) of(subject string) Sample {
 }
 
 var (
+	mcpRule = []string{"mcp-server", "mcp-server-match-rule-type", "mcp-server-match-rule-value", "mcp-server-upstream-type"}
+
 	flagSample    = valid("true", "false").not("yes please")
 	switchSample  = valid("on", "off").not("true")
 	countSample   = valid("10", "1", "0", "2147483647").not("-1", "ten", "99999999999")
@@ -239,13 +241,13 @@ func Samples() map[string]Sample {
 		"proxy-http-version":             reported("1.0"),
 		"connection-proxy-header":        reported("keep-alive"),
 		"http2-push-preload":             reported("true"),
-		"destination":                    reported("web.dns:80"),
-		"rpc-destination-name":           reported("web"),
-		"mcp-server":                     reported("true"),
-		"mcp-server-match-rule-domains":  reported("*"),
-		"mcp-server-match-rule-type":     reported("prefix"),
-		"mcp-server-match-rule-value":    reported("/mcp"),
-		"mcp-server-upstream-type":       reported("sse"),
+		"destination":                    valid("web.a.svc.cluster.local:80", "web.static", "60% https://web.dns:80\n40% http://api.static").not("101% web.dns", "0% web.dns", "a|b"),
+		"rpc-destination-name":           valid("web").not("absent", "a/web"),
+		"mcp-server":                     flagSample.needs(mcpRule...),
+		"mcp-server-match-rule-domains":  valid("*", "shop.example.com, *.example.com").not("a b").needs(mcpRule...),
+		"mcp-server-match-rule-type":     valid("prefix", "exact", "suffix", "contains", "regex").not("glob").needs(mcpRule...),
+		"mcp-server-match-rule-value":    valid("/x", "/").not("a\nb").needs(mcpRule...),
+		"mcp-server-upstream-type":       valid("streamable", "sse").not("stdio").needs(mcpRule...),
 		"mcp-server-enable-path-rewrite": reported("true"),
 		"mcp-server-path-rewrite-prefix": reported("/"),
 		"mcp-sse-stateful-param-name":    reported("session"),
