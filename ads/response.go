@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/xdskit/xdskit/internal/plugin"
 	"github.com/xdskit/xdskit/internal/wire"
 )
 
@@ -41,7 +42,7 @@ func (s *subscription) next() (_ response, changed []string, due bool) {
 	if s.complete {
 		slices.SortFunc(holdings, func(a, b *wire.Resource) int { return cmp.Compare(a.Name(), b.Name()) })
 		r.resources = holdings
-	} else if len(s.rejected)+len(s.retries) > 0 {
+	} else if len(s.rejected)+len(s.retries)+len(s.unsent) > 0 {
 		r.version += "-partial" // after a reconnect, the proxy must not pass for having it all
 	}
 	return r, changed, true
@@ -60,7 +61,25 @@ func (s *subscription) takeNames() []string {
 	}
 	names := slices.Sorted(maps.Keys(s.unsent))
 	s.unsent = nameSet{} // a cleared map would keep the size of the first response
-	return names
+	if s.typeURL != wire.ExtensionType {
+		return names
+	}
+	// Each plugin goes alone, and last. Envoy's rejection seldom names one, and it takes a second try for a repeat.
+	now := slices.DeleteFunc(slices.Clone(names), isPlugin)
+	if len(now) == 0 {
+		now = names[:1]
+	}
+	for _, name := range names {
+		if isPlugin(name) && name != now[0] {
+			s.unsent.add(name)
+		}
+	}
+	return now
+}
+
+func isPlugin(extension string) bool {
+	_, found := plugin.KeyOf(extension)
+	return found
 }
 
 // contentVersion hashes all that a proxy holds of a type, so that any replica of the

@@ -171,6 +171,9 @@ func TestPluginsThatCannotRun(t *testing.T) {
 		{name: "a crash", url: "http://sound.test/", headers: []string{"X-Crash: now"}, status: http.StatusServiceUnavailable},
 		ranWith("http://after.test/", "a"),
 	})
+	p.apply(t, ingressOf{name: "later", secret: "later"}.object(), xdstest.TLSSecret(t, "default", "later", "later.test"))
+	envoytest.Eventually(t, "a later listener serves", func() bool { return p.Stat(t, "listener_manager.total_listeners_active") == 2 })
+	p.check(t, []exchange{ranWith("https://later.test/", "a")})
 	blamed := map[string]bool{}
 	for _, rejection := range p.server.rejected() {
 		for _, key := range rejection.Objects {

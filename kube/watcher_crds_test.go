@@ -4,6 +4,7 @@ package kube_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -91,4 +92,29 @@ func TestWatcherReadsKindsThatAreReportedAsUnsupported(t *testing.T) {
 		model.NewKey(policy.GroupKind(), "unsupported", "it"):    true,
 		model.NewKey(unrelated.GroupKind(), "unsupported", "it"): false,
 	})
+}
+
+func TestWatcherReadsPluginsAndHigressKinds(t *testing.T) {
+	t.Parallel()
+	server, manifests := shared.Get(t), namespaceYAML("plugins", "")
+	for version, spec := range map[schema.GroupVersionKind]string{
+		kind.IstioPlugin.WithVersion("v1alpha1"):   "phase: AUTHN, pluginConfig: {a: [1]}",
+		kind.HigressPlugin.WithVersion("v1alpha1"): "matchRules: [{domain: [a.test], config: {a: [1]}}]",
+		kind.McpBridge.WithVersion("v1"):           "registries: [{type: nacos, domain: a.test, port: 8848, nacosRefreshInterval: 30000000000}]",
+		kind.HTTP2RPC.WithVersion("v1"):            "dubbo: {service: a.B}",
+	} {
+		server.InstallCRD(t, version, strings.ToLower(version.Kind)+"s")
+		manifests += customYAML(version, "plugins", spec)
+	}
+	server.Apply(t, manifests)
+	set := startWatching(t, kube.Config{Namespaces: []string{"plugins"}}, clusterConfigs{"": server.Config}).first(t)
+	key := func(of schema.GroupKind) model.Key { return model.NewKey(of, "plugins", "it") }
+	got := fmt.Sprintf("%v %s %d %s",
+		published[api.IstioPlugin](t, set, key(kind.IstioPlugin)).Spec.GetPhase(),
+		published[api.HigressPlugin](t, set, key(kind.HigressPlugin)).Spec.MatchRules[0].Config,
+		published[api.McpBridge](t, set, key(kind.McpBridge)).Spec.Registries[0].NacosRefreshInterval,
+		published[api.HTTP2RPC](t, set, key(kind.HTTP2RPC)).Spec.Dubbo.Service)
+	if want := `AUTHN {"a":[1]} 30000000000 a.B`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
 }

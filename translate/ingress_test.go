@@ -98,7 +98,7 @@ func TestAnnotationThatIsNotCarriedOut(t *testing.T) {
 		"nginx.org/basic-auth-secret: users":                   {want: closed, message: "another controller's"},
 		"higress.io/match-method: GET":                         {want: closed, message: "use the dialect higress"},
 		nginx + "proxy-body-size: 8m":                          {dialect: model.Higress, want: open, message: "Higress ignores it"},
-		"higress.io/destination: a.dns":                        {dialect: model.Higress, want: closed, message: "registries"},
+		"higress.io/destination: a.dns":                        {dialect: model.Higress, want: open, message: "the McpBridge"},
 	} {
 		t.Run(annotation, func(t *testing.T) {
 			result := build(t, parse(t, service("web"), ingressOn("root", "/", ""), ingressOn("admin", "/admin", annotation)), ingressProxy("edge", c.dialect), model.Options{})

@@ -20,6 +20,7 @@ import (
 var apiVersions = map[string]string{
 	"core": "v1", "discovery": "discovery.k8s.io/v1", "istio": "networking.istio.io/v1", "security": "security.istio.io/v1",
 	"gateway": "gateway.networking.k8s.io/v1", "networking": "networking.k8s.io/v1", "mcs": "multicluster.x-k8s.io/v1alpha1",
+	"extensions": "extensions.istio.io/v1alpha1", "higress": "extensions.higress.io/v1alpha1", "bridge": "networking.higress.io/v1",
 }
 
 // parse reads lines such as "core Service east:shop/web spec: {...}". The cluster and namespace

@@ -18,6 +18,8 @@ type Ingress struct {
 	// Logs says that there is an access log, which routes may then stay out of.
 	Logs bool
 	Lua  bool
+	// RPC is for the dialect that has it.
+	RPC bool
 }
 
 // Around returns a chain's filters: the added ones, with the built-in ones, which are off
@@ -41,7 +43,7 @@ func (in Ingress) Around(added Added) []listener.HTTPFilter {
 	add(in.Lua, luaFilter(basicAuthName), luaFilter(externalAuthName)) // the costliest guards last
 	add(true, added.Late...)
 	add(true, sessionFilter(), faultFilter(true))
-	add(in.Lua, luaFilter(tripleName)) // all others see the request as it was sent
+	add(in.Lua && in.RPC, luaFilter(tripleName)) // all others see the request as it was sent
 	return filters
 }
 

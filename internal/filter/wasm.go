@@ -28,7 +28,7 @@ const (
 
 // SecretMark stands before each JSON string of a plugin's configuration that holds a Secret's
 // value. To the module it is white space, and compact JSON has none of its own.
-const SecretMark = "\r\t"
+const SecretMark = " \t "
 
 // Wasm is a module, and how to run it.
 type Wasm struct {

@@ -36,7 +36,7 @@ func (g Generator) meshObject() model.Object {
 		g.meshEndpointSlice, g.meshEndpointSlice, g.meshEndpointSlice, g.meshEndpointSlice, g.endpoints,
 		g.serviceEntry, g.serviceEntry, g.serviceEntry, g.workloadEntry, g.destinationRule, g.destinationRule, g.destinationRule,
 		g.virtualService, g.virtualService, g.virtualService, g.virtualService, g.delegate, g.delegate,
-		g.istioGateway, g.istioGateway, g.meshHTTPRoute, pick(g, g.istioPlugin, g.istioPlugin, g.pluginSecret, g.bridge),
+		g.istioGateway, g.istioGateway, g.istioGateway, g.meshHTTPRoute, pick(g, g.istioPlugin, g.istioPlugin, g.pluginSecret, g.bridge),
 		pick(g, g.gateway, g.gateway, g.httpRoute, g.httpRoute, g.gatewayClass, g.grant, g.tlsPolicy, g.foreignPolicy, g.custom),
 	}
 	if g.mesh.sidecars {
