@@ -31,7 +31,7 @@ type Revision uint64
 type Cache struct {
 	// build guards the next four fields. Take it before state.
 	build   sync.Mutex
-	engine  *engine.Engine
+	engine  engine.Translator
 	options model.Options
 	set     model.Set
 	// retired is the work of the engines that new options have replaced.
@@ -57,7 +57,7 @@ func New(options model.Options) (*Cache, error) {
 	return &Cache{engine: e, options: options, classes: map[model.Proxy]*class{}}, nil
 }
 
-func newEngine(options model.Options) (*engine.Engine, error) {
+func newEngine(options model.Options) (engine.Translator, error) {
 	return engine.New(options, engine.Scope{Statuses: true})
 }
 

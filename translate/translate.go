@@ -25,7 +25,7 @@ func Build(set model.Set, proxy model.Proxy, options model.Options) (*Result, er
 	return (*Result)(e.Output(proxy)), nil
 }
 
-func start(proxy model.Proxy, options model.Options, scope engine.Scope) (*engine.Engine, error) {
+func start(proxy model.Proxy, options model.Options, scope engine.Scope) (engine.Translator, error) {
 	if err := proxy.Validate(); err != nil {
 		return nil, err
 	}

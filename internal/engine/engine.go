@@ -31,6 +31,20 @@ type Scope struct {
 	Adopted  []model.Proxy
 }
 
+// Translator is an [Engine] as other packages hold it. Each package that could reach the
+// engine's fields would compile every generic unit again, and so would those of our users.
+type Translator interface {
+	Store(model.Set)
+	Acquire(model.Proxy)
+	Release(model.Proxy)
+	Output(model.Proxy) *Output
+	ClassOf(model.Proxy) Class
+	Proxies(model.Set) []model.Proxy
+	AllProblems() []model.Problem
+	Statuses() Statuses
+	Counts() Counts
+}
+
 // Engine keeps the output of some proxies current as sets change. It has one user
 // at a time.
 type Engine struct {
@@ -67,7 +81,7 @@ type Engine struct {
 }
 
 // New returns an engine that holds the empty set.
-func New(options model.Options, scope Scope) (*Engine, error) {
+func New(options model.Options, scope Scope) (Translator, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}

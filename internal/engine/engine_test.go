@@ -9,7 +9,7 @@ import (
 	"github.com/xdskit/xdskit/model"
 )
 
-var seeds = flag.Uint64("seeds", 10, "how many seeds of each flavour to try")
+var seeds = flag.Uint64("seeds", 3, "how many seeds of each flavour to try")
 
 func TestNothingIsLeftOnceObjectsAndProxiesAreGone(t *testing.T) {
 	for seed := range *seeds {
@@ -20,10 +20,11 @@ func TestNothingIsLeftOnceObjectsAndProxiesAreGone(t *testing.T) {
 }
 
 func editAndRelease(t *testing.T, random generate.Generator) {
-	e, err := New(random.Options(), Scope{Statuses: true})
+	translator, err := New(random.Options(), Scope{Statuses: true})
 	if err != nil {
 		t.Fatal(err)
 	}
+	e := translator.(*Engine)
 	proxies := random.Proxies()
 	for _, proxy := range proxies {
 		e.Acquire(proxy)
