@@ -19,7 +19,9 @@ var layers = [][]string{
 	{"route", "listener"},
 	{"internal/filter"},
 	{"model", "internal/selfsigned"},
-	{"manifest", "kube", "internal/input", "internal/report", "internal/policy"},
+	{"manifest", "kube", "registry", "internal/input", "internal/report", "internal/policy"},
+	{"registry/internal/record", "registry/internal/web"},
+	{"registry/consul", "registry/eureka", "registry/nacos", "registry/zookeeper"},
 	{"internal/hosts", "internal/secret"},
 	{"internal/service"},
 	{"internal/hook", "internal/mesh"},
@@ -33,7 +35,7 @@ var layers = [][]string{
 }
 
 // testSupport may import anything, and is imported only by tests.
-var testSupport = []string{"internal/envoytest", "internal/generate", "internal/kubetest", "internal/workload"}
+var testSupport = []string{"internal/envoytest", "internal/generate", "internal/kubetest", "internal/registrytest", "internal/workload"}
 
 func goList(t *testing.T, args ...string) []string {
 	output, err := exec.Command("go", append([]string{"list"}, args...)...).Output()
@@ -71,6 +73,8 @@ func TestCoreLinksNothingHeavy(t *testing.T) {
 	for _, c := range []struct{ packages, forbidden []string }{
 		{[]string{"./internal/trie", "./internal/memo"}, []string{"k8s.io", "google.golang.org"}},
 		{[]string{"./endpoint", "./cluster", "./route", "./listener"}, []string{"k8s.io"}},
+		{[]string{"./registry", "./controller", "./translate", "./cache"}, []string{module + "registry/", "hashicorp", "go-zookeeper"}},
+		{[]string{"./registry/eureka", "./registry/nacos"}, []string{"client-go", "hashicorp", "go-zookeeper"}},
 		{[]string{"./ads"}, []string{"client-go", "client_golang"}},
 		{[]string{"./translate", "./cache"}, []string{"client-go", "controller-runtime", "google.golang.org/grpc", "client_golang", "gopkg.in/yaml"}},
 	} {
