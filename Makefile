@@ -3,21 +3,26 @@ GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 # A cache that checkouts share gives one's findings with another's paths, and so misses nolint comments.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
-.PHONY: build test lint bench conformance lint-conformance
+.PHONY: build test interop lint bench conformance lint-conformance
 
 build:
 	go build -o bin/xdskit ./cmd/xdskit
 
-# Every test, with the race detector, a real Envoy and a real Kubernetes API server.
-# Set ENVOY and KUBE_BIN to choose the binaries.
+# The tests, with the race detector and a real Envoy, Kubernetes API server, Consul and ZooKeeper.
+# Set ENVOY, KUBE_BIN, CONSUL and ZOOKEEPER_JARS to choose those.
 test:
-	envoy="$$(hack/find-envoy)" && kube="$$(hack/find-kube)" && ENVOY="$$envoy" KUBE_BIN="$$kube" go test -race -tags e2e ./...
+	envoy="$$(hack/find-envoy)" && kube="$$(hack/find-kube)" && consul="$$(hack/find-consul)" && zookeeper="$$(hack/find-zookeeper)" && \
+	ENVOY="$$envoy" KUBE_BIN="$$kube" CONSUL="$$consul" ZOOKEEPER_JARS="$$zookeeper" go test -race -tags e2e ./...
+
+# The tests against servers that Maven must build.
+interop:
+	envoy="$$(hack/find-envoy)" && ENVOY="$$envoy" go test -race -tags interop -count 1 ./interop
 
 lint: $(GOLANGCI_LINT)
 	@unformatted="$$(find . -name '*.go' -not -path './.*' -exec gofmt -l {} +)" || exit; \
 	if [ -n "$$unformatted" ]; then echo "run gofmt -w on:"; echo "$$unformatted"; exit 1; fi
 	go build ./...
-	go vet -tags e2e ./...
+	go vet -tags e2e,interop ./...
 	$(GOLANGCI_LINT) run ./...
 
 bench:
