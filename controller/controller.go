@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -22,6 +23,7 @@ import (
 	"github.com/xdskit/xdskit/cache"
 	"github.com/xdskit/xdskit/kube"
 	"github.com/xdskit/xdskit/model"
+	"github.com/xdskit/xdskit/registry"
 )
 
 // Config sets up a controller. Only Namespace is required.
@@ -35,6 +37,9 @@ type Config struct {
 
 	// Options' ControllerName picks the classes that are served. The kinds of its hooks are watched.
 	Options model.Options
+	// Registries says which service registries are followed. By default, those that a McpBridge
+	// names are only reported.
+	Registries registry.Config
 	// Server is for the xDS server.
 	Server ads.Config
 	// LeaseDuration is that of [kube.ReplicaConfig]. A Gateway that has lost its last proxy
@@ -43,8 +48,8 @@ type Config struct {
 
 	// Logger is slog's default if nil. It is the server's too, unless that has its own.
 	Logger *slog.Logger
-	// Stored, if set, is called after each change to what is served, first when the clusters
-	// have synced. It holds up the next change.
+	// Stored, if set, is called after each change to what is served or to a registry's problems,
+	// first when the clusters have synced and the registries have been waited for. It holds up the next change.
 	Stored func(Update)
 }
 
@@ -61,14 +66,15 @@ type Update struct {
 
 // Controller is one replica. It is safe for concurrent use.
 type Controller struct {
-	config  Config
-	cache   *cache.Cache
-	server  *ads.Server
-	watcher *kube.Watcher
-	proxies *proxies
+	config   Config
+	cache    *cache.Cache
+	server   *ads.Server
+	watcher  *kube.Watcher
+	follower *registry.Follower
+	proxies  *proxies
 
-	// latest is the watcher's last set, and woken holds a signal when a pass is due.
-	latest atomic.Pointer[model.Set]
+	// latest is the watcher's last set with the registries' services, and woken holds a signal when a pass is due.
+	latest atomic.Pointer[registry.Update]
 	woken  chan struct{}
 	hasRun atomic.Bool
 
@@ -100,6 +106,7 @@ func New(config Config) (*Controller, error) {
 		Namespaces: slices.Clone(config.Namespaces), NamespaceSelector: config.NamespaceSelector, OwnNamespace: config.Namespace,
 		Kinds: hookKinds, Logger: config.Logger,
 	})
+	c.follower = registry.NewFollower(config.Registries, config.Options)
 	return c, nil
 }
 
@@ -115,15 +122,16 @@ func (c *Controller) Run(ctx context.Context) error {
 	if c.hasRun.Swap(true) {
 		return errors.New("the controller has been run before")
 	}
-	ctx, stop := context.WithCancel(ctx)
-	var reconciling sync.WaitGroup
-	defer reconciling.Wait()
-	defer stop()
-	reconciling.Go(func() { newReconciler(c).run(ctx) })
-	return c.watcher.Run(ctx, func(set model.Set) {
-		c.latest.Store(&set)
-		c.wake()
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return c.watcher.Run(ctx, c.follower.Follow) })
+	group.Go(func() error {
+		return c.follower.Run(ctx, func(update registry.Update) {
+			c.latest.Store(&update)
+			c.wake()
+		})
 	})
+	newReconciler(c).run(ctx)
+	return group.Wait()
 }
 
 func (c *Controller) wake() {

@@ -10,6 +10,7 @@ import (
 	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/kube"
 	"github.com/xdskit/xdskit/model"
+	"github.com/xdskit/xdskit/registry"
 	"github.com/xdskit/xdskit/translate"
 )
 
@@ -21,7 +22,7 @@ type reconciler struct {
 	started  map[string]*cluster
 	running  sync.WaitGroup
 
-	watched *model.Set
+	watched *registry.Update
 	// stored is the cache's set, at revision.
 	stored   model.Set
 	revision cache.Revision
@@ -71,7 +72,7 @@ func (r *reconciler) startClusters(ctx context.Context) {
 
 // reconcile stores twice: states follow from the statuses of new objects, and then change those.
 // The writers see only the outcome.
-func (r *reconciler) reconcile(latest *model.Set) {
+func (r *reconciler) reconcile(latest *registry.Update) {
 	if latest != r.watched {
 		r.takeIn(latest)
 	}
@@ -80,29 +81,29 @@ func (r *reconciler) reconcile(latest *model.Set) {
 	statuses := r.cache.Statuses()
 	changed := statuses.Changes(r.handedOver)
 	for _, started := range r.started {
-		started.writer.Update(*latest, statuses, changed)
+		started.writer.Update(latest.Input, statuses, changed)
 	}
 	r.handedOver = statuses
 }
 
-func (r *reconciler) takeIn(latest *model.Set) {
-	var previous model.Set
+func (r *reconciler) takeIn(latest *registry.Update) {
+	var previous registry.Update
 	if r.watched != nil {
 		previous = *r.watched
 	}
 	r.watched = latest
-	readdressed := r.served.follow(*latest)
+	readdressed := r.served.follow(latest.Set)
 	started := time.Now()
 	stored := r.store()
 	elapsed := time.Since(started)
 
 	statuses := r.cache.Statuses()
-	touched := slices.AppendSeq(statuses.Changes(r.handedOver), latest.Rewritten(previous))
+	touched := slices.AppendSeq(statuses.Changes(r.handedOver), latest.Input.Rewritten(previous.Input))
 	for _, key := range touched {
 		if key.GroupKind() != kind.Gateway && key.GroupKind() != kind.KnativeIngress {
 			continue
 		}
-		located, _ := latest.Get(key)
+		located, _ := latest.Input.Get(key)
 		computed, _ := statuses.Get(key)
 		if s, isSubject := subjectOf(key, located.Object, computed); isSubject {
 			r.rollouts.track(key, s, r.revision, started)
@@ -111,8 +112,8 @@ func (r *reconciler) takeIn(latest *model.Set) {
 		}
 	}
 	r.restate(slices.Concat(touched, readdressed))
-	if stored && r.config.Stored != nil {
-		r.config.Stored(Update{Revision: r.revision, Set: r.stored, Elapsed: elapsed, Problems: r.problems(statuses)})
+	if r.config.Stored != nil && (stored || !slices.Equal(latest.Problems, previous.Problems)) {
+		r.config.Stored(Update{Revision: r.revision, Set: r.stored, Elapsed: elapsed, Problems: slices.Concat(r.problems(statuses), latest.Problems)})
 	}
 }
 

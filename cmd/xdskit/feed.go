@@ -5,15 +5,18 @@ import (
 	"errors"
 	"log/slog"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/xdskit/xdskit/ads"
 	"github.com/xdskit/xdskit/cache"
 	"github.com/xdskit/xdskit/controller"
 	"github.com/xdskit/xdskit/manifest"
 	"github.com/xdskit/xdskit/model"
+	"github.com/xdskit/xdskit/registry"
 )
 
 // A feed is a server, and what keeps its cache current until a context ends.
@@ -32,17 +35,38 @@ func (c *serveCommand) openFiles(cmd *cobra.Command, args []string, options mode
 	if err != nil {
 		return feed{}, err
 	}
-	store := func(update manifest.Update) {
+	follower := registry.NewFollower(c.registries.config, options)
+	var loaded atomic.Pointer[manifest.Update]
+	var announced *manifest.Update
+	store := func(update registry.Update) {
+		files := loaded.Load()
+		if files.Set != update.Input { // the next update is on its way
+			return
+		}
 		started := time.Now()
 		revision := translations.Store(update.Set)
 		elapsed := time.Since(started)
-		problems := slices.Concat(update.Problems, translations.Problems())
-		j.monitor.stored(elapsed, len(problems), len(update.Errors))
-		j.log.Info("loaded the manifests", "revision", revision, "objects", update.Set.Len(), "problems", len(problems))
+		problems := slices.Concat(files.Problems, translations.Problems(), update.Problems)
+		j.monitor.stored(elapsed, len(problems), len(files.Errors))
+		level, message := slog.LevelDebug, "a registry has changed"
+		if files != announced {
+			level, message, announced = slog.LevelInfo, "loaded the manifests", files
+		}
+		j.log.Log(cmd.Context(), level, message, "revision", revision, "objects", update.Set.Len(), "problems", len(problems))
 		j.logProblems(problems)
-		j.logErrors(update.Errors)
+		j.logErrors(files.Errors)
 	}
-	follow := func(ctx context.Context) error { return c.input.loader(cmd).Watch(ctx, paths, store) }
+	follow := func(ctx context.Context) error {
+		group, ctx := errgroup.WithContext(ctx)
+		group.Go(func() error { return follower.Run(ctx, store) })
+		group.Go(func() error {
+			return c.input.loader(cmd).Watch(ctx, paths, func(files manifest.Update) {
+				loaded.Store(&files)
+				follower.Follow(files.Set)
+			})
+		})
+		return group.Wait()
+	}
 	return feed{translations, ads.New(translations, c.config), follow}, nil
 }
 
@@ -51,7 +75,7 @@ func (c *serveCommand) openClusters(cmd *cobra.Command, args []string, options m
 	if err != nil {
 		return feed{}, err
 	}
-	config.Options, config.Server, config.Logger = options, c.config, j.log
+	config.Options, config.Registries, config.Server, config.Logger = options, c.registries.config, c.config, j.log
 	level := slog.LevelInfo
 	config.Stored = func(update controller.Update) {
 		j.monitor.stored(update.Elapsed, len(update.Problems), 0)

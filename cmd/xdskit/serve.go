@@ -19,14 +19,15 @@ import (
 const defaultListen = "127.0.0.1:18000"
 
 type serveCommand struct {
-	input    inputFlags
-	clusters clusterFlags
-	access   accessFlags
-	config   ads.Config
-	listen   string
-	metrics  string
-	logLevel slog.Level
-	logJSON  bool
+	input      inputFlags
+	clusters   clusterFlags
+	registries registryFlags
+	access     accessFlags
+	config     ads.Config
+	listen     string
+	metrics    string
+	logLevel   slog.Level
+	logJSON    bool
 }
 
 func newServeCommand() *cobra.Command {
@@ -44,6 +45,7 @@ func newServeCommand() *cobra.Command {
 	}
 	c.input.register(cmd)
 	c.clusters.register(cmd)
+	c.registries.register(cmd)
 	c.access.register(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&c.listen, "listen", defaultListen, "the `ADDR` on which to serve xDS")
@@ -61,6 +63,9 @@ func (c *serveCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	if c.config.RemovalGrace < 0 {
 		return errors.New("--removal-grace must not be negative")
+	}
+	if err := c.registries.link(); err != nil {
+		return err
 	}
 	if err := c.access.apply(&c.config); err != nil {
 		return err
