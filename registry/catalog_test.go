@@ -76,6 +76,10 @@ func TestABadInstanceOrNameCostsOnlyItself(t *testing.T) {
 		s.wantProblems(`"" has a name`, `"*.eureka" has a name`, `"address" has an invalid instance`, `"a|b" has a name`, `"garbled" has instances whose records`,
 			`break" has a name`, `"port" has an invalid instance`, `"unread" cannot be read, and keeps its last instances: refused`,
 			"classic Dubbo protocol, which is out of Envoy's reach; export it by Triple", `the protocol "https"`)
+
+		s.a.report(registry.Service{Host: "unread", Err: errors.New("refused")})
+		s.a.fail(errors.New("down"))
+		s.wantProblems("the registry cannot be read: down")
 	})
 }
 

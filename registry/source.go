@@ -95,7 +95,8 @@ func (s *source) problems(input model.Set) (problems []model.Problem) {
 	for _, refusal := range s.entry.refusals {
 		faults = append(faults, fault{refusal.field, refusal.reason, outage, refusal.message + kept})
 	}
-	if s.failure != "" {
+	if s.failure != "" { // which covers any one service that could not be read
+		faults = slices.DeleteFunc(faults, func(f fault) bool { return f.reason == model.RegistryUnavailable })
 		faults = append(faults, faultf(model.RegistryUnavailable, outage, "the registry cannot be read: %s%s", s.failure, kept))
 	}
 	for host := range s.mixed {

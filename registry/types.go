@@ -64,6 +64,6 @@ type ZooKeeper struct {
 	Address string
 	// Paths are roots in Spring Cloud's layout, besides "/services".
 	Paths []string
-	// Timeout is for each request, and for the session.
+	// Timeout is for each request.
 	Timeout time.Duration
 }

@@ -1,6 +1,7 @@
 package zookeeper
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,9 @@ import (
 
 	"github.com/go-zookeeper/zk"
 )
+
+// sessionTimeout bounds how long a server that has gone silent passes for an idle one.
+const sessionTimeout = 30 * time.Second
 
 // A tree is one session's copy of the nodes that it has read. Each is watched, and is read again
 // only after it has changed.
@@ -33,9 +37,11 @@ type tree struct {
 // connect calls fail when the connection breaks. The library would go on trying in silence, and
 // for ever against a server that has lost its data, so it is allowed just this one connection.
 func connect(ctx context.Context, fail context.CancelCauseFunc, address string, timeout time.Duration) (*tree, error) {
-	socket, err := (&net.Dialer{Timeout: timeout}).DialContext(ctx, "tcp", address)
+	t := &tree{fail: fail, timeout: timeout, knownChildren: map[string][]string{}, knownData: map[string][]byte{}, woken: make(chan struct{}, 1)}
+	defer t.watchdog().Stop()
+	socket, err := new(net.Dialer).DialContext(ctx, "tcp", address)
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(context.Cause(ctx), err)
 	}
 	unused := make(chan net.Conn, 1)
 	unused <- newCheckedConn(socket, fail)
@@ -47,8 +53,7 @@ func connect(ctx context.Context, fail context.CancelCauseFunc, address string, 
 			return nil, net.ErrClosed
 		}
 	}
-	t := &tree{fail: fail, timeout: timeout, knownChildren: map[string][]string{}, knownData: map[string][]byte{}, woken: make(chan struct{}, 1)}
-	t.conn, _, err = zk.Connect([]string{socket.RemoteAddr().String()}, timeout,
+	t.conn, _, err = zk.Connect([]string{socket.RemoteAddr().String()}, sessionTimeout,
 		zk.WithDialer(dial), zk.WithEventCallback(t.notice), zk.WithLogger(log.New(io.Discard, "", 0)))
 	if err != nil {
 		return nil, errors.Join(err, socket.Close())
