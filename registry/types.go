@@ -64,6 +64,6 @@ type ZooKeeper struct {
 	Address string
 	// Paths are roots in Spring Cloud's layout, besides "/services".
 	Paths []string
-	// Timeout is for each request.
+	// Timeout is for each request. Connecting has no more than 5 seconds.
 	Timeout time.Duration
 }

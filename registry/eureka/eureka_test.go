@@ -1,9 +1,8 @@
 package eureka_test
 
 import (
-	"io"
+	"bytes"
 	"net/http"
-	"strings"
 	"testing"
 	"time"
 
@@ -74,7 +73,10 @@ func TestFailuresSayWhy(t *testing.T) {
 		{"it answers 302 Found", time.Hour, http.RedirectHandler("http://"+elsewhere.Address.String()+"/eureka/apps", http.StatusFound).ServeHTTP},
 		{"it has given no complete HTTP reply", time.Hour, func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }},
 		{"the reply is garbled: it is larger than 64 MiB", time.Hour, func(w http.ResponseWriter, _ *http.Request) {
-			_, _ = io.WriteString(w, strings.Repeat(" ", registry.MaxReplyBytes+1)) // the client leaves
+			padding := bytes.Repeat([]byte(" "), 1<<20)
+			for range registry.MaxReplyBytes/len(padding) + 1 {
+				_, _ = w.Write(padding) // the client leaves
+			}
 		}},
 	} {
 		client := eureka.New(registry.Eureka{Address: envoytest.Serve(t, c.handler).String(), Timeout: c.timeout})

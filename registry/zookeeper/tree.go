@@ -14,8 +14,12 @@ import (
 	"github.com/go-zookeeper/zk"
 )
 
-// sessionTimeout bounds how long a server that has gone silent passes for an idle one.
-const sessionTimeout = 30 * time.Second
+const (
+	// sessionTimeout bounds how long a server that has gone silent passes for an idle one.
+	sessionTimeout = 30 * time.Second
+	// connectTimeout is shorter, since a server that is starting may take a connection and never answer it.
+	connectTimeout = 5 * time.Second
+)
 
 // A tree is one session's copy of the nodes that it has read. Each is watched, and is read again
 // only after it has changed.
@@ -38,7 +42,7 @@ type tree struct {
 // for ever against a server that has lost its data, so it is allowed just this one connection.
 func connect(ctx context.Context, fail context.CancelCauseFunc, address string, timeout time.Duration) (*tree, error) {
 	t := &tree{fail: fail, timeout: timeout, knownChildren: map[string][]string{}, knownData: map[string][]byte{}, woken: make(chan struct{}, 1)}
-	defer t.watchdog().Stop()
+	defer t.watchdog(min(timeout, connectTimeout)).Stop()
 	socket, err := new(net.Dialer).DialContext(ctx, "tcp", address)
 	if err != nil {
 		return nil, cmp.Or(context.Cause(ctx), err)
@@ -53,7 +57,8 @@ func connect(ctx context.Context, fail context.CancelCauseFunc, address string, 
 			return nil, net.ErrClosed
 		}
 	}
-	t.conn, _, err = zk.Connect([]string{socket.RemoteAddr().String()}, sessionTimeout,
+	var events <-chan zk.Event
+	t.conn, events, err = zk.Connect([]string{socket.RemoteAddr().String()}, sessionTimeout,
 		zk.WithDialer(dial), zk.WithEventCallback(t.notice), zk.WithLogger(log.New(io.Discard, "", 0)))
 	if err != nil {
 		return nil, errors.Join(err, socket.Close())
@@ -63,7 +68,12 @@ func connect(ctx context.Context, fail context.CancelCauseFunc, address string, 
 		_ = socket.Close() // the library has, unless it still waits for a session
 	})
 	context.AfterFunc(ctx, t.close) // which ends a request that is under way
-	return t, nil
+	for event := range events {
+		if event.State == zk.StateHasSession {
+			return t, nil
+		}
+	}
+	return nil, context.Cause(ctx) // the events end only with the connection
 }
 
 func (t *tree) notice(event zk.Event) {
@@ -97,8 +107,8 @@ func (t *tree) awaitChange(ctx context.Context) error {
 }
 
 // watchdog ends the session unless it is stopped in time.
-func (t *tree) watchdog() *time.Timer {
-	return time.AfterFunc(t.timeout, func() { t.fail(fmt.Errorf("it has not answered in %s", t.timeout)) })
+func (t *tree) watchdog(limit time.Duration) *time.Timer {
+	return time.AfterFunc(limit, func() { t.fail(fmt.Errorf("it has not answered in %s", limit)) })
 }
 
 // children returns none for a node that is missing, and watches for it.
@@ -106,7 +116,7 @@ func (t *tree) children(path string) ([]string, error) {
 	if names, isKnown := t.knownChildren[path]; isKnown {
 		return names, nil
 	}
-	defer t.watchdog().Stop()
+	defer t.watchdog(t.timeout).Stop()
 	for {
 		names, _, _, err := t.conn.ChildrenW(path)
 		var hasAppeared bool
@@ -127,7 +137,7 @@ func (t *tree) data(path string) ([]byte, error) {
 	if data, isKnown := t.knownData[path]; isKnown {
 		return data, nil
 	}
-	defer t.watchdog().Stop()
+	defer t.watchdog(t.timeout).Stop()
 	data, _, _, err := t.conn.GetW(path)
 	if err == nil {
 		t.knownData[path] = data
