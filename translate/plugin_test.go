@@ -68,9 +68,9 @@ func TestWhichProxiesRunAPlugin(t *testing.T) {
 		{model.Proxy{Kind: model.Gateway, Namespace: "shop", Name: "other"}, "tcp/80", "everywhere higress"},
 		{ingressProxy("higress", ""), "tcp/80", "everywhere higress"},
 		{ingressProxy("nginx", ""), "tcp/80", "everywhere"},
-		{sidecar("bank"), "outbound/0.0.0.0:80", "everywhere"},
-		{sidecar("shop"), "outbound/0.0.0.0:80", "everywhere"},
-		{labelled, "outbound/0.0.0.0:80", "everywhere labelled"},
+		{sidecar("bank"), "outbound/80", "everywhere"},
+		{sidecar("shop"), "outbound/80", "everywhere"},
+		{labelled, "outbound/80", "everywhere labelled"},
 		{inbound, "inbound/capture", "everywhere namespace port"},
 	} {
 		result := build(t, set, c.proxy, model.Options{})
