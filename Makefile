@@ -16,7 +16,8 @@ test:
 
 # The tests against servers that Maven must build.
 interop:
-	envoy="$$(hack/find-envoy)" && ENVOY="$$envoy" go test -race -tags interop -count 1 ./interop
+	envoy="$$(hack/find-envoy)" && zookeeper="$$(hack/find-zookeeper)" && \
+	ENVOY="$$envoy" ZOOKEEPER_JARS="$$zookeeper" go test -race -tags interop -count 1 ./interop
 
 # With -race, so that it reuses what the tests have compiled.
 lint: export GOFLAGS := $(shell go env GOFLAGS) -race

@@ -118,6 +118,9 @@ func (st *stream) sendRoutes(now time.Time) error {
 		if st.routable == nil || s == st.clusters || s == st.endpoints || s == st.secrets || st.isBusy(s, now) {
 			continue
 		}
+		if s == st.listeners && st.pluginsAreOnTrial(now) {
+			continue
+		}
 		s.advance(st.routable, s.lingers)
 		s.resume(s.lingers, false)
 		if _, err := st.flush(s, now); err != nil {

@@ -27,6 +27,7 @@ func (st *stream) answered(s *subscription, r request) {
 	answered := s.unacked
 	if r.nonce == s.nonce {
 		s.nonce, s.unacked = "", nameSet{}
+		s.plugins.judge(r.rejection == nil)
 	}
 	for name := range s.rejected {
 		_, substituted := s.earlier[name]

@@ -7,14 +7,17 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/xdskit/xdskit/internal/plugin"
 	"github.com/xdskit/xdskit/internal/wire"
 )
 
 // next returns the response that is due, with the names that it changes.
 func (s *subscription) next() (_ response, changed []string, due bool) {
-	changed = s.takeNames()
 	r := response{typeURL: s.typeURL}
+	if standIn := s.plugins.standIn; standIn != nil {
+		r.resources, s.plugins.standIn = []*wire.Resource{standIn}, nil
+	} else {
+		changed = s.takeNames()
+	}
 	for _, name := range changed {
 		switch resource := s.find(name); {
 		case resource != nil:
@@ -61,25 +64,10 @@ func (s *subscription) takeNames() []string {
 	}
 	names := slices.Sorted(maps.Keys(s.unsent))
 	s.unsent = nameSet{} // a cleared map would keep the size of the first response
-	if s.typeURL != wire.ExtensionType {
-		return names
+	if s.typeURL == wire.ExtensionType {
+		return s.takeExtensions(names)
 	}
-	// Each plugin goes alone, and last. Envoy's rejection seldom names one, and it takes a second try for a repeat.
-	now := slices.DeleteFunc(slices.Clone(names), isPlugin)
-	if len(now) == 0 {
-		now = names[:1]
-	}
-	for _, name := range names {
-		if isPlugin(name) && name != now[0] {
-			s.unsent.add(name)
-		}
-	}
-	return now
-}
-
-func isPlugin(extension string) bool {
-	_, found := plugin.KeyOf(extension)
-	return found
+	return names
 }
 
 // contentVersion hashes all that a proxy holds of a type, so that any replica of the

@@ -57,6 +57,8 @@ type subscription struct {
 	// where it has none. A response that must list everything lists that in its place.
 	earlier map[string]*wire.Resource
 
+	plugins pluginTrial
+
 	// judged is the newest version that the proxy has answered for, and accepted the newest
 	// of which it refused nothing. Of acked it has also asked for all that it will.
 	judged, accepted, acked *cache.Version
@@ -81,6 +83,7 @@ func newSubscription(typeURL string, delta bool) *subscription {
 		generator: generatorFor(typeURL), delta: delta,
 		names: nameSet{}, unsent: nameSet{}, unacked: nameSet{}, rejected: nameSet{},
 		leftovers: map[string]*leftover{}, earlier: map[string]*wire.Resource{},
+		plugins: pluginTrial{accepted: map[string]*wire.Resource{}},
 	}
 }
 
@@ -157,6 +160,7 @@ func (s *subscription) drop(name string) {
 		delete(s.unacked, name)
 		delete(s.rejected, name)
 		delete(s.earlier, name)
+		delete(s.plugins.accepted, name)
 	}
 }
 

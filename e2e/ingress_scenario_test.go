@@ -36,6 +36,7 @@ type ingressScenario struct {
 	problems []model.Reason
 	// rejected says that Envoy must reject a resource. Without it, it may reject none.
 	rejected bool
+	sotw     bool
 }
 
 // An ingressProxy is a scenario that is being served over ADS.
@@ -48,7 +49,7 @@ func (s ingressScenario) proxy() model.Proxy {
 // serve starts the backends, a server and Envoy.
 func (s ingressScenario) serve(t *testing.T) ingressProxy {
 	t.Helper()
-	g := servedGateway{gateway: newGateway(t), proxy: s.proxy()}
+	g := servedGateway{gateway: newGateway(t), proxy: s.proxy(), sotw: s.sotw}
 	g.ports[8090] = envoytest.FreePort(t)
 	placed := g.place(t, scenario{manifests: s.manifests, backends: s.backends, options: s.options})
 	set, problems := loadManifests(t, placed.manifests...)

@@ -42,6 +42,8 @@ type servedGateway struct {
 	proxy  model.Proxy
 	set    model.Set
 	server *xdsServer
+	// sotw has Envoy ask by state of the world.
+	sotw bool
 }
 
 // serve starts the backends, a server and Envoy.
@@ -73,7 +75,7 @@ func (g *servedGateway) start(t *testing.T, options model.Options, rejected bool
 	revision, address := c.Store(g.set), freeAddress(t).String()
 	g.server = startServer(t, address, c, ads.Config{RemovalGrace: removalGrace}, &lossyLink{})
 	t.Cleanup(func() { equal(t, "Envoy rejected a resource", len(g.server.rejected()) > 0, rejected) })
-	dynamic, err := bootstrap.Dynamic(g.proxy, bootstrap.DynamicOptions{Server: address})
+	dynamic, err := bootstrap.Dynamic(g.proxy, bootstrap.DynamicOptions{Server: address, StateOfTheWorld: g.sotw})
 	must(t, err)
 	g.Envoy = envoytest.Start(t, dynamic)
 	g.awaitLive(t, revision)

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/xdskit/xdskit/internal/envoytest"
+	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/model"
 	"github.com/xdskit/xdskit/xdstest"
 )
@@ -145,12 +146,17 @@ func TestPluginEditsCloseNoConnection(t *testing.T) {
 
 func TestPluginsThatCannotRun(t *testing.T) {
 	t.Parallel()
+	t.Run("delta", func(t *testing.T) { pluginsThatCannotRun(t, false) })
+	t.Run("state of the world", func(t *testing.T) { pluginsThatCannotRun(t, true) })
+}
+
+func pluginsThatCannotRun(t *testing.T, sotw bool) {
 	url, missing := pluginURL(t), "url: file://"+filepath.Join(t.TempDir(), "absent.wasm")+"\n"
 	only := func(name, config string) string {
 		return "matchRules: [{ingress: [default/" + name + "], config: {is: " + config + "}}]"
 	}
 	s := ingressScenario{
-		dialect: model.Higress, backends: []string{"a"}, rejected: true, problems: []model.Reason{model.ModuleNotResolved, model.ModuleNotResolved},
+		dialect: model.Higress, backends: []string{"a"}, rejected: true, sotw: sotw, problems: []model.Reason{model.ModuleNotResolved, model.ModuleNotResolved},
 		manifests: []string{
 			higressPlugin("absent", missing+only("absent", "x")),
 			higressPlugin("absent-open", missing+"failStrategy: FAIL_OPEN"),
@@ -165,22 +171,28 @@ func TestPluginsThatCannotRun(t *testing.T) {
 	envoytest.Eventually(t, "the sound plugin runs", func() bool { return p.responseTo(t, exchange{url: "http://sound.test/"}).Status == http.StatusOK })
 	p.check(t, []exchange{
 		ranWith("http://sound.test/", "a", "sound"), ranWith("http://other.test/", "a"),
-		{url: "http://absent.test/", status: http.StatusInternalServerError},
-		{url: "http://refuses.test/", status: http.StatusInternalServerError},
+		{url: "http://absent.test/", status: http.StatusServiceUnavailable},
+		{url: "http://refuses.test/", status: http.StatusServiceUnavailable},
 		{url: "http://image.test/", status: http.StatusServiceUnavailable},
+	})
+
+	// Envoy would refuse a new listener that names a plugin which it has refused.
+	spoilt, _ := loadManifests(t, higressPlugin("sound", url+only("sound", "unusable")))
+	edit, _ := spoilt.Get(model.NewKey(kind.HigressPlugin, "higress-system", "sound"))
+	p.apply(t, edit, ingressOf{name: "later", secret: "later"}.object(), xdstest.TLSSecret(t, "default", "later", "later.test"))
+	envoytest.Eventually(t, "a later listener serves", func() bool { return p.Stat(t, "listener_manager.total_listeners_active") == 2 })
+	p.check(t, []exchange{
+		ranWith("https://later.test/", "a"), ranWith("http://sound.test/again", "a", "sound"),
 		{name: "a crash", url: "http://sound.test/", headers: []string{"X-Crash: now"}, status: http.StatusServiceUnavailable},
 		ranWith("http://after.test/", "a"),
 	})
-	p.apply(t, ingressOf{name: "later", secret: "later"}.object(), xdstest.TLSSecret(t, "default", "later", "later.test"))
-	envoytest.Eventually(t, "a later listener serves", func() bool { return p.Stat(t, "listener_manager.total_listeners_active") == 2 })
-	p.check(t, []exchange{ranWith("https://later.test/", "a")})
 	blamed := map[string]bool{}
 	for _, rejection := range p.server.rejected() {
 		for _, key := range rejection.Objects {
 			blamed[key.Name] = true
 		}
 	}
-	for name, want := range map[string]bool{"absent": true, "absent-open": true, "refuses": true, "sound": false, "image": false} {
+	for name, want := range map[string]bool{"absent": true, "absent-open": true, "refuses": true, "sound": true, "image": false, "image-open": false} {
 		equal(t, "a rejection names "+name, blamed[name], want)
 	}
 }
