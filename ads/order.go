@@ -114,20 +114,42 @@ func (st *stream) sendRoutes(now time.Time) error {
 	if st.clustersAreIn(now) {
 		st.routable = st.clusters.base
 	}
+	if st.routable == nil || st.isBusy(st.extensions, now) {
+		return nil
+	}
+	// What waited for extensions goes before any newer ones, or steady change would starve it.
+	if err := st.sendAfterExtensions(now); err != nil {
+		return err
+	}
+	if err := st.sendAt(st.extensions, st.routable, now); err != nil {
+		return err
+	}
+	return st.sendAfterExtensions(now)
+}
+
+// sendAfterExtensions waits until the proxy has answered for them all. A route that came
+// before its plugin's rule would be served without it.
+func (st *stream) sendAfterExtensions(now time.Time) error {
+	extensions := st.extensions
+	if extensions.base == nil || st.isBusy(extensions, now) || len(extensions.unsent) > 0 || extensions.plugins.standIn != nil {
+		return nil
+	}
 	for _, s := range st.subscriptions {
-		if st.routable == nil || s == st.clusters || s == st.endpoints || s == st.secrets || st.isBusy(s, now) {
+		if s == st.clusters || s == st.endpoints || s == st.secrets || s == extensions || st.isBusy(s, now) {
 			continue
 		}
-		if s == st.listeners && st.pluginsAreOnTrial(now) {
-			continue
-		}
-		s.advance(st.routable, s.lingers)
-		s.resume(s.lingers, false)
-		if _, err := st.flush(s, now); err != nil {
+		if err := st.sendAt(s, extensions.base, now); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (st *stream) sendAt(s *subscription, version *cache.Version, now time.Time) error {
+	s.advance(version, s.lingers)
+	s.resume(s.lingers, false)
+	_, err := st.flush(s, now)
+	return err
 }
 
 // clustersAreIn reports whether the proxy has answered for the clusters of their base.

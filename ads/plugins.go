@@ -2,7 +2,6 @@ package ads
 
 import (
 	"slices"
-	"time"
 
 	corev3 "github.com/envoyproxy/go-control-plane/envoy/config/core/v3"
 	"google.golang.org/protobuf/proto"
@@ -48,21 +47,26 @@ func (s *subscription) takeExtensions(names []string) []string {
 
 func (p *pluginTrial) judge(isAccepted bool) {
 	judged := p.awaited
-	switch p.awaited = nil; {
-	case judged == nil:
-	case isAccepted:
+	if p.awaited = nil; judged == nil {
+		return
+	}
+	if isAccepted {
 		p.accepted[judged.Name()] = judged
-	case p.accepted[judged.Name()] != nil:
-		p.standIn = p.accepted[judged.Name()]
-	default:
-		var extension corev3.TypedExtensionConfig
-		_ = proto.Unmarshal([]byte(judged.Encoded()), &extension) // the bytes are our own
-		filter.BreakPlugin(&extension)
-		p.standIn = encode(wire.ExtensionType, judged.Name(), &extension)
+		return
+	}
+	// What was accepted may be refused now, as when its file has gone. Each try has less to refuse.
+	for _, known := range []*wire.Resource{p.accepted[judged.Name()], nil} {
+		if standIn := encode(wire.ExtensionType, judged.Name(), filter.StandIn(extensionIn(judged), extensionIn(known))); !standIn.Equal(judged) {
+			p.standIn = standIn
+			return
+		}
 	}
 }
 
-// pluginsAreOnTrial reports whether a listener that went now could be refused over one.
-func (st *stream) pluginsAreOnTrial(now time.Time) bool {
-	return st.extensions.plugins.awaited != nil && st.isBusy(st.extensions, now)
+func extensionIn(resource *wire.Resource) *corev3.TypedExtensionConfig {
+	var extension corev3.TypedExtensionConfig
+	if resource != nil {
+		_ = proto.Unmarshal([]byte(resource.Encoded()), &extension) // the bytes are our own
+	}
+	return &extension
 }

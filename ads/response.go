@@ -14,7 +14,7 @@ import (
 func (s *subscription) next() (_ response, changed []string, due bool) {
 	r := response{typeURL: s.typeURL}
 	if standIn := s.plugins.standIn; standIn != nil {
-		r.resources, s.plugins.standIn = []*wire.Resource{standIn}, nil
+		r.resources, s.plugins.awaited, s.plugins.standIn = []*wire.Resource{standIn}, standIn, nil
 	} else {
 		changed = s.takeNames()
 	}

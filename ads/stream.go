@@ -145,7 +145,7 @@ func (s *Server) open(ctx context.Context, t transport, first request) (*stream,
 	st := &stream{server: s, transport: t, startedAt: time.Now(), client: Client{Proxy: proxy, NodeID: clip(first.node.Id), Delta: t.isDelta()}}
 	st.log = s.config.Logger.With("proxy", proxy.String(), "node", st.client.NodeID)
 	st.clusters, st.endpoints, st.secrets = st.subscription(wire.ClusterType), st.subscription(wire.EndpointType), st.subscription(wire.SecretType)
-	st.extensions = st.subscription(wire.ExtensionType) // so that a filter has its settings before a route counts on them
+	st.extensions = st.subscription(wire.ExtensionType)
 	st.listeners, st.routes = st.subscription(wire.ListenerType), st.subscription(wire.RouteType)
 	return st, watch, nil
 }

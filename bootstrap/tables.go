@@ -27,15 +27,17 @@ type table struct {
 }
 
 func newTables(result *translate.Result) map[string]*table {
-	tables := map[string]*table{}
+	tables, byChain := map[string]*table{}, map[string]*table{}
 	for _, whole := range result.Routes() {
 		// An unresolved backend names no cluster on purpose, as RDS allows.
 		whole.ValidateClusters = wrapperspb.Bool(false)
+		chain, _, _ := strings.Cut(whole.Name, "~")
 		tables[whole.Name] = &table{whole: whole}
+		byChain[chain] = tables[whole.Name]
 	}
 	for _, l := range result.Listeners() {
 		// The name of the routes that a port's chains share is that of its chain for any host.
-		shared := tables["https/"+strings.TrimPrefix(l.Name, "tcp/")+"/"+hosts.Any]
+		shared := byChain["https/"+strings.TrimPrefix(l.Name, "tcp/")+"/"+hosts.Any]
 		if shared == nil || len(l.FilterChains)*proto.Size(shared.whole) <= maxCopiedBytes {
 			continue
 		}

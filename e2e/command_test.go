@@ -27,7 +27,7 @@ func TestQuickstart(t *testing.T) {
 	})
 }
 
-func tempFile(t *testing.T, name string, content []byte) (path string) {
+func tempFile(t testing.TB, name string, content []byte) (path string) {
 	t.Helper()
 	path = filepath.Join(t.TempDir(), name)
 	must(t, os.WriteFile(path, content, 0o600))

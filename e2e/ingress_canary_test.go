@@ -129,7 +129,7 @@ func higressCanaries(t *testing.T, serve serveIngress) {
 		sentWith("pattern.test", "a", "X-Canary: us-1"),
 		sentWith("cookie.test", "canary", "Cookie: a=1; beta=always"),
 		sentWith("cookie.test", "a"),
-		sentWith("empty.test", "a"),
+		{url: "http://empty.test/", status: http.StatusServiceUnavailable},
 		{url: "http://edits.test/", headers: []string{"X-Canary: always"}, backend: "b", backendHeaders: http.Header{"X-Side": {"header"}}},
 	})
 	checkShares(t, p.sample(t, "http://several.test/"), map[outcome]float64{

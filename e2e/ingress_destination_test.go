@@ -187,4 +187,5 @@ func rpcCalls(t *testing.T, serve serveIngress) {
 		})
 	}
 	p.check(t, []exchange{{url: "http://absent.test/com.example.Greeter/find", status: http.StatusServiceUnavailable}})
+	p.check(t, []exchange{{url: "http://rpc.test/users/7/x.y", headers: []string{"Connection: Upgrade", "Upgrade: websocket"}, status: http.StatusBadRequest}})
 }

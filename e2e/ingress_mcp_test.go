@@ -170,6 +170,7 @@ func TestRESTAsTools(t *testing.T) {
 	equal(t, "requests that reached another route", len(p.backends["admin"].Requests()), 0)
 	p.check(t, []exchange{
 		{name: "the API itself", url: "http://tools.test/servers/users/1", headers: []string{"Authorization: Basic YW5uOndvcmQ="}, status: http.StatusMethodNotAllowed},
+		{name: "no body", method: "POST", url: "http://tools.test/servers/users", headers: []string{"Authorization: Basic YW5uOndvcmQ=", "Content-Length: 0"}, status: http.StatusBadRequest},
 		{url: "http://proxied.test/", status: http.StatusServiceUnavailable},
 	})
 }

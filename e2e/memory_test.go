@@ -9,12 +9,15 @@ import (
 	"net"
 	"testing"
 
+	extensions "istio.io/api/extensions/v1alpha1"
 	networkingv1 "k8s.io/api/networking/v1"
 
 	"github.com/xdskit/xdskit/ads"
 	"github.com/xdskit/xdskit/bootstrap"
 	"github.com/xdskit/xdskit/cache"
+	"github.com/xdskit/xdskit/internal/api"
 	"github.com/xdskit/xdskit/internal/envoytest"
+	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/internal/source/ingress"
 	"github.com/xdskit/xdskit/internal/workload"
 	"github.com/xdskit/xdskit/model"
@@ -29,10 +32,11 @@ func BenchmarkEnvoyMemory(b *testing.B) {
 		name        string
 		annotations map[string]string
 		ownServices bool
-	}{{"plain", nil, false}, {"external auth", auth, false}, {"plain with a Service each", nil, true}} {
+		plugin      bool
+	}{{name: "plain"}, {name: "external auth", annotations: auth}, {name: "plain with a Service each", ownServices: true}, {name: "one plugin on 200 hosts", plugin: true}} {
 		b.Run(c.name, func(b *testing.B) {
 			objects := []model.Object{workload.Service(0), workload.EndpointSlice(0)}
-			for n := range hosts {
+			for n := range map[bool]int{false: hosts, true: hosts / 10}[c.plugin] {
 				written := workload.Ingress(0)
 				if c.ownServices && n > 0 {
 					written, objects = workload.Ingress(n), append(objects, workload.Service(n), workload.EndpointSlice(n))
@@ -41,6 +45,12 @@ func BenchmarkEnvoyMemory(b *testing.B) {
 				host := written.Name + ".example.com"
 				written.Spec.Rules[0].Host, written.Spec.TLS = host, []networkingv1.IngressTLS{{Hosts: []string{host}, SecretName: written.Name}}
 				objects = append(objects, written, xdstest.TLSSecret(b, written.Namespace, written.Name, host))
+			}
+			if c.plugin {
+				plugin := &api.IstioPlugin{Spec: &extensions.WasmPlugin{Url: "file://" + tempFile(b, "plugin.wasm", pluginCode(b))}}
+				plugin.SetGroupVersionKind(kind.IstioPlugin.WithVersion("v1alpha1"))
+				plugin.Namespace, plugin.Name = model.DefaultRootNamespace, "everywhere"
+				objects = append(objects, plugin)
 			}
 			for b.Loop() {
 				envoy := serveAll(b, objects)

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/xdskit/xdskit/internal/envoytest"
 	"github.com/xdskit/xdskit/internal/kind"
@@ -34,7 +35,7 @@ var compilePlugin = sync.OnceValues(func() ([]byte, error) {
 	return os.ReadFile(path)
 })
 
-func pluginCode(t *testing.T) []byte {
+func pluginCode(t testing.TB) []byte {
 	t.Helper()
 	code, err := compilePlugin()
 	must(t, err)
@@ -81,15 +82,16 @@ func (g servedGateway) applyManifests(t *testing.T, manifests ...string) {
 func TestPluginRules(t *testing.T) {
 	t.Parallel()
 	p := ingressScenario{
-		dialect: model.Higress, backends: []string{"a", "b"},
+		dialect: model.Higress, backends: []string{"a", "b"}, problems: []model.Reason{model.PortNotFound},
 		objects: append(ingresses(
 			ingressOf{name: "admin", secret: "admin"}, ingressOf{name: "admin-2"}, ingressOf{name: "shop"}, ingressOf{name: "off"},
 			ingressOf{name: "mixed", paths: []string{"/ a", "/b b"}}, ingressOf{name: "other", paths: []string{"/ b"}},
+			ingressOf{name: "canary", host: "admin-2.test", higress: map[string]string{"canary": "true", "canary-by-header": "X-Canary"}},
 			ingressOf{name: "wild", host: "*.wild.test"}, ingressOf{name: "any", host: "*"},
 		), xdstest.TLSSecret(t, "default", "admin", "admin.test")),
 		manifests: []string{higressPlugin("rules", pluginURL(t)+`matchRules:
 - {ingress: [default/off], configDisable: true, config: {is: disabled}}
-- {ingress: [default/admin], domain: [moot.test], config: {is: ingress}}
+- {ingress: [default/admin, default/canary], domain: [moot.test], config: {is: ingress}}
 - {ingress: [default/mixed], service: [b.default.svc.cluster.local:80], config: {is: both}}
 - {domain: ["Shop.test:8080", one.wild.test], config: {is: exact}}
 - {domain: ["*.deep.wild.test", "api.*"], config: {is: pattern}}
@@ -103,6 +105,7 @@ func TestPluginRules(t *testing.T) {
 		ranWith("http://shop.test/", "a", "exact"), ranWith("http://SHOP.test./", "a", "exact"), ranWith("http://shop.test.:80/", "a", "exact"),
 		ranWith("http://shop.test.org/", "a"), ranWith("http://one.wild.test/", "a", "exact"), ranWith("http://two.wild.test/", "a"),
 		ranWith("http://x.deep.wild.test:80/", "a", "pattern"), ranWith("http://api.example/", "a", "pattern"),
+		{name: "canary", url: "http://admin-2.test/", headers: []string{"X-Canary: always"}, backend: "a", backendHeaders: http.Header{"X-Plugin": {`{"is":"ingress"}`}}},
 		{name: "two colons", url: "http://x/", host: "shop.test:.deep.wild.test:80", status: http.StatusBadRequest},
 	})
 }
@@ -144,6 +147,39 @@ func TestPluginEditsCloseNoConnection(t *testing.T) {
 	equal(t, "listeners that were replaced", p.Stat(t, "listener_manager.listener_modified"), 0)
 }
 
+func TestRouteNeverPrecedesItsGuard(t *testing.T) {
+	t.Parallel()
+	url := pluginURL(t)
+	p := ingressScenario{dialect: model.Higress, backends: []string{"a"}, objects: ingresses(ingressOf{name: "shop"})}.serve(t)
+	early, _ := p.open(t, exchange{url: "http://shop.test/"})
+	equal(t, "status before any plugin", early.Send(t, envoytest.Request{Host: "shop.test"}).Status, http.StatusOK)
+
+	var guarded []string
+	for _, name := range []string{"admin", "billing"} { // with a new plugin, and then with a new rule
+		guarded = append(guarded, "default/"+name)
+		plugins, _ := loadManifests(t,
+			higressPlugin("first", url+"matchRules: [{domain: [shop.test], config: {for: "+name+"}}]"),
+			higressPlugin("login", url+"matchRules: [{ingress: ["+strings.Join(guarded, ", ")+"], config: {is: login}}]"))
+		var err error
+		for _, located := range plugins.All() {
+			p.set, err = p.set.With(located, ingressOf{name: name}.object())
+			must(t, err)
+		}
+		p.server.cache.Store(p.set)
+		for deadline := time.Now().Add(time.Minute); envoytest.Send(t, p.address(80), envoytest.Request{Host: name + ".test"}).Status != http.StatusOK; {
+			if time.Now().After(deadline) {
+				t.Fatalf("%s is never served", name)
+			}
+		}
+	}
+	if got, err := early.Do(envoytest.Request{Host: "admin.test"}); err == nil {
+		equal(t, "status on a connection that is older than the guard", got.Status, http.StatusNotFound)
+	}
+	for _, echo := range p.backends["a"].Requests()[1:] {
+		equal(t, "the plugin of a request for "+echo.Host, echo.Header.Get("X-Plugin"), `{"is":"login"}`)
+	}
+}
+
 func TestPluginsThatCannotRun(t *testing.T) {
 	t.Parallel()
 	t.Run("delta", func(t *testing.T) { pluginsThatCannotRun(t, false) })
@@ -177,12 +213,12 @@ func pluginsThatCannotRun(t *testing.T, sotw bool) {
 	})
 
 	// Envoy would refuse a new listener that names a plugin which it has refused.
-	spoilt, _ := loadManifests(t, higressPlugin("sound", url+only("sound", "unusable")))
+	spoilt, _ := loadManifests(t, higressPlugin("sound", url+"matchRules: [{ingress: [default/sound], config: {is: edited}}, {domain: [new.test], config: {is: unusable}}]"))
 	edit, _ := spoilt.Get(model.NewKey(kind.HigressPlugin, "higress-system", "sound"))
 	p.apply(t, edit, ingressOf{name: "later", secret: "later"}.object(), xdstest.TLSSecret(t, "default", "later", "later.test"))
 	envoytest.Eventually(t, "a later listener serves", func() bool { return p.Stat(t, "listener_manager.total_listeners_active") == 2 })
 	p.check(t, []exchange{
-		ranWith("https://later.test/", "a"), ranWith("http://sound.test/again", "a", "sound"),
+		ranWith("https://later.test/", "a"), ranWith("http://sound.test/again", "a", "sound"), {url: "http://new.test/", status: http.StatusServiceUnavailable},
 		{name: "a crash", url: "http://sound.test/", headers: []string{"X-Crash: now"}, status: http.StatusServiceUnavailable},
 		ranWith("http://after.test/", "a"),
 	})

@@ -163,7 +163,7 @@ ports: [{port: %[2]d}]
 endpoints: [{addresses: [%[3]s]}]`, service, address.Port(), address.Addr())
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

@@ -29,7 +29,7 @@ func bridgesAffected(changed []model.Key, namespace string) (bridges []model.Key
 	return bridges
 }
 
-// readBridge leaves the types that name no registry, known or not, to translation.
+// readBridge leaves the types that name no registry to translation.
 func readBridge(set model.Set, key model.Key, config Config) (entries []entry) {
 	located, _ := set.Get(key)
 	bridge, exists := located.Object.(*api.McpBridge)
@@ -47,8 +47,10 @@ func readBridge(set model.Set, key model.Key, config Config) (entries []entry) {
 			link(&r, config.Types.Eureka, r.eureka)
 		case "zookeeper":
 			link(&r, config.Types.ZooKeeper, r.zooKeeper)
-		default:
+		case "static", "dns":
 			continue
+		default: // as an invalid entry, it keeps the instances that it had
+			r.refuse("type", model.RegistryUnavailable, "a registry of an unknown type is not dialled; correct it")
 		}
 		entries = append(entries, r.entry)
 	}

@@ -24,7 +24,7 @@ const shopLine = "shop:80 = 10.0.0.1:80"
 
 func TestEditsStartAndStopOnlyTheirOwnClients(t *testing.T) {
 	inScene(t, func(s *scene) {
-		s.bridge(eurekaA, "type: static, domain: '10.0.0.9:80', port: 80", "type: unknown")
+		s.bridge(eurekaA, "type: static, domain: '10.0.0.9:80', port: 80")
 		s.a.report(shop)
 		s.wantProblems()
 

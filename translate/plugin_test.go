@@ -143,7 +143,9 @@ func TestPluginThatIsNotCarriedOut(t *testing.T) {
 		localModule + "defaultConfigDisable: true":                                        {absent, ""},
 		"url: 'https://a.test/p.wasm?token=word'":                                         {closed, "spec.sha256 InvalidValue"},
 		"url: 'oci://images.test/p'":                                                      {closed, "spec.url ModuleNotResolved"},
-		"url: 'oci://images.test/mcp-server'":                                             {absent, ""},
+		"url: 'oci://images.test/plugins/mcp-server'":                                     {absent, "spec NotAttached"},
+		"url: 'file:///opt/mcp-server/auth.wasm'":                                         {"auth.wasm", ""},
+		localModule + "matchRules: [{service: [absent.static]}]":                          {"|absent.static", "spec.matchRules[0].service[0] ServiceNotFound"},
 	} {
 		t.Run(spec, func(t *testing.T) {
 			set := parse(t, append(secrets, ingressOn("root", "/", ""), service("web"), "higress WasmPlugin higress-system/p spec: {"+spec+"}")...)
@@ -153,6 +155,23 @@ func TestPluginThatIsNotCarriedOut(t *testing.T) {
 			}
 			assertEqual(t, "problems", c.problem, strings.TrimPrefix(strings.Join(problemsOf(result), "; "), "WasmPlugin/higress-system/p "))
 		})
+	}
+}
+
+func TestRuleAndDestinationAgreeOnADiscoveredPort(t *testing.T) {
+	set, err := parse(t,
+		"higress WasmPlugin higress-system/p spec: {"+localModule+"matchRules: [{service: ['shop.dc1.consul:3002']}]}",
+		`networking Ingress shop (annotations: {higress.io/destination: 'shop.dc1.consul:3002'}) spec: {ingressClassName: higress,
+			defaultBackend: {resource: {apiGroup: networking.higress.io, kind: McpBridge, name: default}}}`,
+	).With(model.Service{Host: "shop.dc1.consul", Ports: []model.ServicePort{{Port: 3001}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	result := build(t, set, ingressProxy("higress", ""), model.Options{})
+	served := result.Routes()[0].VirtualHosts[0].Routes[0]
+	assertEqual(t, "cluster", "outbound|3001||shop.dc1.consul", served.GetRoute().GetCluster())
+	if shown := shownPlugin(t, result); served.TypedPerFilterConfig["plugin/higress/higress-system/p"] == nil || strings.Contains(shown, "3002") {
+		t.Errorf("the route %v escapes the plugin %s", served, shown)
 	}
 }
 

@@ -70,7 +70,13 @@ func (e *Engine) declareGatewayUnits() {
 	e.clientLimits.Observe(e.publish)
 	e.listeners.Observe(func(key portKey, from, to *wire.Resource) { e.publish(key.layer, from, to) })
 	e.udpListeners.Observe(func(key siteKey, from, to *wire.Resource) { e.publish(key.layer, from, to) })
-	e.routeConfigs.Observe(func(key siteKey, from, to *wire.Resource) { e.publish(key.layer, from, to) })
+	e.routeConfigs.Observe(func(key siteKey, from, to *wire.Resource) {
+		if from != nil && to != nil && from.Name() != to.Name() {
+			e.publish(key.layer, from, nil)
+			from = nil
+		}
+		e.publish(key.layer, from, to)
+	})
 }
 
 func (e *Engine) keepGateway(run *memo.Run, id layerID) {

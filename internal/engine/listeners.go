@@ -97,7 +97,7 @@ func (e *Engine) buildChain(run *memo.Run, table siteKey) *wire.Part {
 	if member.Shares {
 		table = table.forAnyHost()
 	}
-	chain.Routes, chain.Source = tableName(table.site.Value()), e.options.Bootstrap.ConfigSource
+	chain.Routes, chain.Source = e.routesName(run, table), e.options.Bootstrap.ConfigSource
 	chain.HTTP = mesh.HTTPSettings(e.options.Listeners.HTTP, site.Proxy.Kind)
 	if frame := e.frameOf(run, table.layer); frame != nil {
 		chain.HTTP, chain.TLS, chain.Headers = frame.HTTP, ptr.Deref(member.TLS, frame.TLS), slices.Concat(frame.Headers, member.Headers)

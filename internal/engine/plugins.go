@@ -70,6 +70,12 @@ func (e *Engine) addedFilters(run *memo.Run, id layerID, port uint16, hooked []l
 	}
 }
 
+// routesName returns that of a route configuration. A chain that is draining goes on following its
+// own, and must not get the routes that count on a guard which it lacks.
+func (e *Engine) routesName(run *memo.Run, table siteKey) string {
+	return tableName(table.site.Value()) + e.plugins.GuardSuffix(run, table.layer.Value().class)
+}
+
 // withPlugins returns a rule with the plugins turned on that may match it. Only a gateway's have rules.
 func (e *Engine) withPlugins(run *memo.Run, id layerID, source model.Key, rule *route.Spec) *route.Spec {
 	if id.Value().role != gatewayRole || e.scope.ClustersOnly {

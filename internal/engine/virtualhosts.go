@@ -132,7 +132,7 @@ func (e *Engine) buildRouteConfig(run *memo.Run, table siteKey) *wire.Resource {
 			virtualHosts = append(virtualHosts, others)
 		}
 	}
-	head := &routev3.RouteConfiguration{Name: tableName(table.site.Value()), IgnorePortInHostMatching: true}
+	head := &routev3.RouteConfiguration{Name: e.routesName(run, table), IgnorePortInHostMatching: true}
 	if frame := e.frameOf(run, table.layer); frame != nil {
 		frameTable(head, frame.Ports[table.site.Value().Port].Table)
 	}

@@ -18,8 +18,8 @@ type Ingress struct {
 	// Logs says that there is an access log, which routes may then stay out of.
 	Logs bool
 	Lua  bool
-	// RPC is for the dialect that has it.
-	RPC bool
+	// Higress has RPC, and no limit on bodies. So its websockets need no list of their own, in which Envoy would set up each plugin again.
+	Higress bool
 }
 
 // Around returns a chain's filters: the added ones, with the built-in ones, which are off
@@ -38,12 +38,13 @@ func (in Ingress) Around(added Added) []listener.HTTPFilter {
 		add(true, compressor.filter())
 	}
 	add(true, corsFilter()) // a preflight request carries no credentials
-	add(true, bodyFilter(), clientLimitsFilter(), addressesFilter())
+	add(!in.Higress, bodyFilter())
+	add(true, clientLimitsFilter(), addressesFilter())
 	add(true, added.Early...)
 	add(in.Lua, luaFilter(basicAuthName), luaFilter(externalAuthName)) // the costliest guards last
 	add(true, added.Late...)
 	add(true, sessionFilter(), faultFilter(true))
-	add(in.Lua && in.RPC, luaFilter(tripleName)) // all others see the request as it was sent
+	add(in.Lua && in.Higress, luaFilter(tripleName)) // all others see the request as it was sent
 	return filters
 }
 

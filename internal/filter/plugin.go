@@ -58,18 +58,22 @@ func (p Plugin) Extension() *corev3.TypedExtensionConfig {
 	if slices.ContainsFunc(p.Rules, func(r PluginRule) bool { return len(r.Match.Hostnames) > 0 }) {
 		choices = append(choices, &choice{Predicate: hostIsMalformed(), OnMatch: execute(refuse(http.StatusBadRequest))})
 	}
-	matcher := &xdsmatcherv3.Matcher{}
 	for _, rule := range p.Rules {
-		if run := execute(p.filtersOf(rule)...); rule.Match.TakesAll() {
-			matcher.OnNoMatch = run
-		} else {
-			choices = append(choices, &choice{Predicate: rule.Match.build(), OnMatch: run})
-		}
+		choices = append(choices, &choice{Predicate: rule.Match.build(), OnMatch: execute(p.filtersOf(rule)...)})
+	}
+	return composite(p.Name, choices)
+}
+
+// composite takes at least one choice. The last may have no predicate.
+func composite(name string, choices []*choice) *corev3.TypedExtensionConfig {
+	matcher := &xdsmatcherv3.Matcher{}
+	if last := len(choices) - 1; choices[last].Predicate == nil {
+		matcher.OnNoMatch, choices = choices[last].OnMatch, choices[:last]
 	}
 	if len(choices) > 0 {
 		matcher.MatcherType = firstOf(choices).MatcherType
 	}
-	return wire.Extension(p.Name, &compositev3.Composite{Matcher: matcher})
+	return wire.Extension(name, &compositev3.Composite{Matcher: matcher})
 }
 
 func (p Plugin) filtersOf(rule PluginRule) []proto.Message {

@@ -12,7 +12,7 @@ import (
 
 // PluginMatch picks requests. Each list that is not empty must have an entry that matches.
 type PluginMatch struct {
-	// Routes are what their names start with.
+	// Routes are what their names start with or, after a "/", hold.
 	Routes []string
 	// Hostnames are in lower case, and may start or end with "*".
 	Hostnames []string
@@ -23,10 +23,18 @@ type PluginMatch struct {
 // TakesAll reports whether it has no conditions.
 func (m PluginMatch) TakesAll() bool { return len(m.Routes)+len(m.Hostnames)+len(m.Services) == 0 }
 
+// build returns nil if it has no conditions.
 func (m PluginMatch) build() *predicate {
+	if m.TakesAll() {
+		return nil
+	}
 	var routes, hostnames, services, all []*predicate
-	for _, start := range m.Routes {
-		routes = append(routes, routedBy("route_name", "startsWith", start))
+	for _, part := range m.Routes {
+		if strings.HasPrefix(part, "/") {
+			routes = append(routes, routedBy("route_name", "contains", part))
+		} else {
+			routes = append(routes, routedBy("route_name", "startsWith", part))
+		}
 	}
 	for _, pattern := range m.Hostnames {
 		hostnames = append(hostnames, hostIs(pattern)...)

@@ -176,6 +176,9 @@ end
 ---@param handle table
 ---@return string? fault
 local function convert(handle)
+  if handle:headers():get("upgrade") then -- its body would never end
+    return "a call cannot be an upgrade"
+  end
   local buffer = handle:body(true)
   local arguments, fault = arguments_of(handle, buffer:getBytes(0, buffer:length()))
   if not arguments then

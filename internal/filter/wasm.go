@@ -3,16 +3,13 @@ package filter
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"net/http"
 	"regexp"
 	"time"
 
 	corev3 "github.com/envoyproxy/go-control-plane/envoy/config/core/v3"
-	compositev3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/http/composite/v3"
 	luav3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/http/lua/v3"
 	wasmfilterv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/http/wasm/v3"
 	wasmv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/wasm/v3"
-	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protopath"
 	"google.golang.org/protobuf/reflect/protorange"
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -82,36 +79,16 @@ var markedString = regexp.MustCompile(SecretMark + `"(?:[^"\\]|\\.)*"`)
 
 // RedactPlugin removes from an extension the values that came from Secrets.
 func RedactPlugin(extension *corev3.TypedExtensionConfig) {
-	editEach(extension, func(message proto.Message) {
-		switch found := message.(type) {
+	_ = protorange.Range(extension.ProtoReflect(), func(path protopath.Values) error { // only this could fail
+		message, _ := path.Index(-1).Value.Interface().(protoreflect.Message)
+		if message == nil {
+			return nil
+		}
+		switch found := message.Interface().(type) {
 		case *wrapperspb.StringValue:
 			found.Value = markedString.ReplaceAllString(found.Value, `"(redacted)"`)
 		case *luav3.Lua:
 			redactToolHeaders(found)
-		}
-	})
-}
-
-// BreakPlugin makes of an extension what it would be if all of its rules were broken.
-func BreakPlugin(extension *corev3.TypedExtensionConfig) {
-	editEach(extension, func(message proto.Message) {
-		holder, isHolder := message.(*corev3.TypedExtensionConfig)
-		var module wasmfilterv3.Wasm
-		switch {
-		case !isHolder || holder.TypedConfig.MessageIs(&compositev3.Composite{}) || holder.TypedConfig.MessageIs(pass()):
-		case holder.TypedConfig.UnmarshalTo(&module) == nil && module.Config.FailurePolicy == wasmv3.FailurePolicy_FAIL_OPEN:
-			holder.TypedConfig = wire.Pack(pass())
-		default:
-			holder.TypedConfig = wire.Pack(refuse(http.StatusServiceUnavailable))
-		}
-	})
-}
-
-// editEach looks into packed messages too, and packs them again.
-func editEach(root proto.Message, edit func(proto.Message)) {
-	_ = protorange.Range(root.ProtoReflect(), func(path protopath.Values) error { // only this could fail
-		if message, ok := path.Index(-1).Value.Interface().(protoreflect.Message); ok {
-			edit(message.Interface())
 		}
 		return nil
 	})

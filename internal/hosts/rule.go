@@ -3,6 +3,7 @@ package hosts
 import (
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/xdskit/xdskit/model"
@@ -14,6 +15,19 @@ const ruleMark = "/rule/"
 // RulePrefix returns what the names of all an object's routes start with.
 func RulePrefix(object model.Key) string {
 	return object.Kind + "/" + object.Namespace + "/" + object.Name + ruleMark
+}
+
+// CanaryMark returns what the names of the routes have that a canary Ingress adds to another's rule.
+func CanaryMark(canary model.Key) string {
+	return "/canary/" + canary.Namespace + "/" + canary.Name + "/"
+}
+
+// CanaryMarkIn returns that in the end of a route's name, or "".
+func CanaryMarkIn(name string) string {
+	if at := strings.Index(name, "/canary/"); at >= 0 {
+		return name[at : strings.LastIndexByte(name, '/')+1]
+	}
+	return ""
 }
 
 // RuleName returns the name of the routes that come from a rule's first match.

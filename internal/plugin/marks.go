@@ -84,7 +84,11 @@ func (c *Catalog) ForRule(run *memo.Run, class service.Viewer, source model.Key,
 	if !c.marked.Get(run, class) {
 		return nil
 	}
-	marks := c.marks.Values(run, markKey{class, onRoute, hosts.RulePrefix(source)})
+	prefix := hosts.RulePrefix(source)
+	marks := c.marks.Values(run, markKey{class, onRoute, prefix})
+	if canary := hosts.CanaryMarkIn(strings.TrimPrefix(rule.Name, prefix)); canary != "" {
+		marks = append(marks, c.marks.Values(run, markKey{class, onRoute, canary})...)
+	}
 	for _, backend := range rule.Backends {
 		for _, m := range c.marks.Values(run, markKey{class, onService, backend.Cluster.Host}) {
 			if m.port == 0 || m.port == backend.Cluster.Port {

@@ -34,9 +34,15 @@ func (d *Draft) Hostnames(at *report.Field, written []string) (patterns []string
 // Services is Hostnames for backends, which are written "HOST" or "HOST:PORT".
 func (d *Draft) Services(at *report.Field, written []string) (services []cluster.Name, ok bool) {
 	for i, text := range written {
-		if name, err := service.ParseBackend(text); !d.Problems.Invalid(at.Item(i), model.Dropped, err) {
-			services = append(services, name)
+		name, err := service.ParseBackend(text)
+		if d.Problems.Invalid(at.Item(i), model.Dropped, err) {
+			continue
 		}
+		found, _, refusal := d.catalog.services.FindHost(d.run, model.Proxy{Kind: model.Ingress, Cluster: d.Key.Cluster}, name)
+		if !d.Problems.Refused(at.Item(i), model.Ignored, refusal) && found.Port != name.Port { // a discovered service has one port, under any number
+			name.Port = 0
+		}
+		services = append(services, name)
 	}
 	return services, len(services) > 0 || len(written) == 0
 }

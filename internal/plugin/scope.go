@@ -2,8 +2,12 @@ package plugin
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
@@ -39,6 +43,22 @@ func (s Scope) Takes(inbound bool, port uint16) bool {
 
 // Slots returns those of a class, in the order in which a request meets them. The caller must not modify them.
 func (c *Catalog) Slots(run *memo.Run, class service.Viewer) []*Slot { return c.chosen.Get(run, class) }
+
+// GuardSuffix returns "~" and a digest of which plugins of a class fail closed, or "" if none does.
+func (c *Catalog) GuardSuffix(run *memo.Run, class service.Viewer) string {
+	var guards []string
+	for _, slot := range c.Slots(run, class) {
+		if !slot.FailsOpen {
+			guards = append(guards, fmt.Sprint(slot.Name, slot.ForAll, slot.Traffic))
+		}
+	}
+	if len(guards) == 0 {
+		return ""
+	}
+	slices.Sort(guards)
+	digest := sha256.Sum256([]byte(strings.Join(guards, "\n")))
+	return "~" + hex.EncodeToString(digest[:4])
+}
 
 // AlikeOutbound reports whether two classes have the same plugins on what they send.
 func (c *Catalog) AlikeOutbound(run *memo.Run, a, b service.Viewer) bool {

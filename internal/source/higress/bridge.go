@@ -3,6 +3,7 @@ package higress
 import (
 	"cmp"
 	"net/netip"
+	"slices"
 	"strings"
 
 	"github.com/xdskit/xdskit/cluster"
@@ -51,10 +52,10 @@ func (s *source) addBridge(run *memo.Run, object input.Object[api.McpBridge]) {
 	problems.TakeUnread(nil, model.Ignored)
 }
 
-// checkRegistry leaves an unknown type to package registry, since callers add their own.
+// checkRegistry leaves the rest of an entry to package registry.
 func checkRegistry(entry *api.Registry, at *report.Field, problems *report.Report) {
-	if near := check.Nearest(entry.Type, "static", "dns"); near != "" || entry.Type == "" {
-		problems.Addf(at.Child("type"), model.InvalidValue, model.Dropped, "must be static, dns or the type of a registry, such as consul")
+	if types := []string{"consul", "nacos", "nacos2", "nacos3", "eureka", "zookeeper"}; !slices.Contains(types, entry.Type) {
+		problems.Addf(at.Child("type"), model.InvalidValue, model.Dropped, "must be static, dns, %s", strings.Join(types, ", "))
 	}
 	if entry.EnableMCPServer {
 		problems.Addf(at.Child("enableMCPServer"), model.Unsupported, model.Ignored, "MCP servers are not imported from a registry; give each an Ingress")

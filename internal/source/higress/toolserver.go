@@ -19,7 +19,7 @@ import (
 const maxHeaderBytes = 16 << 10
 
 // toolServerURL is that of Higress's plugin mcp-server, which stock Envoy cannot load.
-var toolServerURL = regexp.MustCompile(`[^/]/mcp-server(?:$|[:@/])`)
+var toolServerURL = regexp.MustCompile(`/plugins/mcp-server(?:$|[:@]|/[^/]+/plugin\.wasm$)|/mcp-server/all-in-one(?:$|[:@])`)
 
 // toolServer is that plugin's configuration, less all that Envoy's bridge cannot do.
 type toolServer struct {

@@ -2,10 +2,13 @@ package higress
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"slices"
+	"strconv"
 	"strings"
 
+	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/xdskit/xdskit/internal/api"
@@ -89,15 +92,22 @@ func (r *pluginReading) readRules(spec *api.HigressPluginSpec) {
 		}
 	}
 	// With these lost, a plugin for some routes would take them all.
+	hasDefault, effect := !plugin.IsEmpty(spec.DefaultConfig), model.Dropped
+	if hasDefault {
+		effect = model.Ignored
+	}
 	mayBeNarrow := r.Problems.TakeUnread(at.Child("matchRules"), model.Dropped)
-	mayBeNarrow = r.Problems.TakeLost(at, model.Dropped, "matchRules", "defaultConfigDisable") || mayBeNarrow
-	if !spec.DefaultConfigDisable && (!plugin.IsEmpty(spec.DefaultConfig) || !hasRules && !mayBeNarrow && !r.servesTools) {
+	mayBeNarrow = r.Problems.TakeLost(at, effect, "matchRules", "defaultConfigDisable") || mayBeNarrow
+	switch {
+	case spec.DefaultConfigDisable || !hasDefault && (hasRules || mayBeNarrow):
+	case r.servesTools && !hasDefault:
+		r.Problems.Addf(at, model.NotAttached, model.Ignored, "it is taken for Higress's MCP server, and has no tools; add matchRules")
+	default:
 		r.addRule(at.Child("defaultConfig"), filter.PluginMatch{}, spec.DefaultConfig)
 	}
 }
 
 func (r *pluginReading) readRule(at *report.Field, written *api.MatchRule) {
-	isSound := !r.Problems.TakeUnread(at, r.Effect())
 	var match filter.PluginMatch
 	var ok bool
 	switch {
@@ -111,17 +121,17 @@ func (r *pluginReading) readRule(at *report.Field, written *api.MatchRule) {
 		match.Services, ok = r.Services(at.Child("service"), written.Service)
 	default:
 		r.Problems.Addf(at, model.InvalidValue, model.Dropped, "it matches nothing; give it an ingress, a domain or a service")
-		return
 	}
 	switch {
-	case ok && isSound:
-		r.addRule(at.Child("config"), match, written.Config)
-	case ok:
+	case !ok:
+	case r.Problems.TakeUnread(at, r.Effect()):
 		r.AddRule(filter.PluginRule{Match: match, Broken: true})
+	default:
+		r.addRule(at.Child("config"), match, written.Config)
 	}
 }
 
-// routesOf returns what the names of a rule's routes start with.
+// routesOf returns the parts by which the names of a rule's routes are known.
 func (r *pluginReading) routesOf(at *report.Field, written *api.MatchRule) (starts []string) {
 	kinds := []schema.GroupKind{kind.Ingress, kind.KnativeIngress, kind.HTTPRoute}
 	if written.RouteType == "GRPC" {
@@ -144,11 +154,29 @@ func (r *pluginReading) routesOf(at *report.Field, written *api.MatchRule) (star
 			key := r.Key.Sibling(groupKind, namespace, name)
 			starts, exists = append(starts, hosts.RulePrefix(key)), exists || r.feed.Lookup(r.run, key).Object != nil
 		}
+		if canary := r.Key.Sibling(kind.Ingress, namespace, name); written.RouteType != "GRPC" && r.isCanary(at, canary) {
+			starts = append(starts, hosts.CanaryMark(canary))
+		}
 		if !exists {
 			r.Problems.Addf(at, model.NotAttached, model.Ignored, "no Ingress or route is called %s/%s; add it, or correct the name", namespace, name)
 		}
 	}
 	return slices.Compact(starts)
+}
+
+// isCanary reports the share that goes by weight, which has no route of its own.
+func (r *pluginReading) isCanary(at *report.Field, key model.Key) (isCanary bool) {
+	written := input.Get[networkingv1.Ingress](r.feed, r.run, key).Value
+	if written == nil {
+		return false
+	}
+	annotation := func(name string) string {
+		return cmp.Or(written.Annotations["nginx.ingress.kubernetes.io/"+name], written.Annotations["higress.io/"+name])
+	}
+	if isCanary, _ = strconv.ParseBool(strings.TrimSpace(annotation("canary"))); isCanary && annotation("canary-weight") != "" {
+		r.Problems.Addf(at, model.Unsupported, model.Ignored, "what %s gets by weight counts as its main Ingress's; name that one, with this one's service", key)
+	}
+	return isCanary
 }
 
 func (r *pluginReading) addRule(at *report.Field, match filter.PluginMatch, config json.RawMessage) {

@@ -2,12 +2,14 @@ package ingress
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/check"
+	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/model"
 	"github.com/xdskit/xdskit/route"
 )
@@ -15,7 +17,7 @@ import (
 func canaryFamily() Family {
 	return Family{Title: "Canaries", Annotations: []Annotation{
 		{Name: "canary", Of: Both, Guards: Paths, read: func(s *settings, v *value) { s.canary.on = v.flag() },
-			Effect: "Its paths take a part of the requests of another Ingress's, under that one's annotations but for balancing and affinity. In the nginx dialect a path has one canary, and header, cookie and weight decide in turn. In Higress's it may have several, each with one of the three and its own header edits. One that is faulty or has no endpoints gets no request"},
+			Effect: "Its paths take a part of the requests of another Ingress's, under that one's annotations but for balancing and affinity. In the nginx dialect a path has one canary, and header, cookie and weight decide in turn. In Higress's it may have several, each with one of the three and its own header edits. One that is faulty gets no request, nor in the nginx dialect one that has no endpoints"},
 		{Name: "canary-by-header", Of: Both, read: func(s *settings, v *value) { s.canary.header = v.checked(check.Token) },
 			Effect: "The header that decides by `always` or, in the nginx dialect, `never`"},
 		{Name: "canary-by-header-value", Of: Both, Guards: Paths, read: func(s *settings, v *value) { s.canary.value = v.checked(check.HeaderValue) },
@@ -136,7 +138,7 @@ func (r *rule) addWithCanaries(rank uint64) {
 			if choice.toCanary {
 				spec = toCanary
 			}
-			spec.Name = fmt.Sprint(main.Name, "/canary/", p.owner.Key.Namespace, "/", p.owner.Key.Name, "/", i)
+			spec.Name = main.Name + hosts.CanaryMark(p.owner.Key) + strconv.Itoa(i)
 			spec.Match = choice.narrow(spec.Match)
 			r.add(r.place, rank, spec)
 		}
@@ -177,7 +179,10 @@ func (c choice) narrow(match route.Match) route.Match {
 // canaryOf returns the rule as it is for a canary's backend alone.
 func (r *rule) canaryOf(p ownedPath) route.Spec {
 	spec := r.spec
-	main := r.targetsOf(ownedPath{r.object, r.path})[0].name // a refusal has been reported
+	var main cluster.Name
+	if r.isNginx() { // in Higress's dialect it would carry requests past the plugins of the main backend's service
+		main = r.targetsOf(ownedPath{r.object, r.path})[0].name // a refusal has been reported
+	}
 	if own := r.balancingOf(p.owner); own != &r.settings.balancing {
 		spec.Hash, spec.Filters.Configs = nil, slices.Clone(spec.Filters.Configs)
 		r.applyAffinity(&spec, own)

@@ -150,7 +150,7 @@ func (g *configuring) open(name string) input.Object[corev1.ConfigMap] {
 func (g *configuring) finishConfig() {
 	c, s := g.config, g.settings
 	g.TLS, g.HTTP.StreamIdleTimeout = s.serverTLS.TLSSettings, new(s.timeouts.idle)
-	g.Filters.Lua, g.Filters.RPC, g.Filters.Logs = !g.options.Ingress.DisableLua, !g.isNginx(), g.HTTP.AccessLog != nil
+	g.Filters.Lua, g.Filters.Higress, g.Filters.Logs = !g.options.Ingress.DisableLua, !g.isNginx(), g.HTTP.AccessLog != nil
 	if g.Filters.Logs {
 		g.HTTP.AccessLog = new(*g.HTTP.AccessLog)
 		g.HTTP.AccessLog.Unless = filter.UnloggedName

@@ -169,7 +169,8 @@ func (r *rule) addCalls(rank uint64) {
 		one.spec.Filters.Configs = append(slices.Clip(r.spec.Filters.Configs), method.call)
 		one.addWithCanaries(rank)
 	}
-	unmapped := answer(r.spec.Name, r.spec.Match, http.StatusNotFound)
-	unmapped.Filters = route.Filters{ResponseHeaders: r.spec.Filters.ResponseHeaders, Configs: r.spec.Filters.Configs} // for a preflight request
-	r.add(r.place, rank, unmapped)
+	r.spec = answer(r.spec.Name, r.spec.Match, http.StatusNotFound)
+	r.applyCORS() // a preflight request is for no method
+	r.applyToAnyAnswer()
+	r.add(r.place, rank, r.spec)
 }
