@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -10,8 +11,14 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// Problems in the objects do not change the exit code. This is for all else.
-const exitCannotRun = 2
+const (
+	// exitFound says that a command has run, and found what it looks for: problems, failures or differences.
+	exitFound     = 1
+	exitCannotRun = 2
+)
+
+// errFound ends a command with exitFound. The command has said why.
+var errFound = errors.New("found")
 
 func main() {
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
@@ -29,7 +36,9 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	if err := root.ExecuteContext(ctx); err != nil {
+	if err := root.ExecuteContext(ctx); errors.Is(err, errFound) {
+		return exitFound
+	} else if err != nil {
 		_, _ = fmt.Fprintln(stderr, "xdskit:", err) // there is nowhere else to say it
 		return exitCannotRun
 	}
