@@ -30,7 +30,8 @@ var layers = [][]string{
 	{"internal/engine"},
 	{"translate"},
 	{"cache", "bootstrap", "internal/render"},
-	{"ads"},
+	{"ads", "internal/explain"},
+	{"internal/audit"},
 	{"controller"},
 	{"xdstest", "cmd/xdskit"},
 }

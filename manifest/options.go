@@ -3,11 +3,9 @@ package manifest
 import (
 	"errors"
 	"fmt"
-	"reflect"
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/xdskit/xdskit/internal/check"
 	"github.com/xdskit/xdskit/model"
 )
 
@@ -17,34 +15,11 @@ import (
 // The error joins an [*Error] for each key that is unknown, repeated or has a bad
 // value. Those wrap [model.ErrInvalidOptions].
 func LoadOptions(path string) (model.Options, error) {
-	root, s, err := readOneDocument(path)
-	if err != nil || root == nil {
+	var options model.Options
+	if _, err := loadDocument(path, &options, func(fault error) error { return fmt.Errorf("%w: %w", model.ErrInvalidOptions, fault) }); err != nil {
 		return model.Options{}, err
 	}
-	var options model.Options
-	d := decoder{tag: "yaml", unquotedText: true} // as in "minVersion: 1.2"
-	d.decode(root, reflect.ValueOf(&options).Elem())
-	var faults check.Faults
-	for _, unread := range d.unread {
-		faults = append(faults, check.Fault(unread))
-	}
-	if len(faults) == 0 { // otherwise what was left out would be reported again, as missing
-		faults = check.FaultsOf(options.Validate())
-	}
-	if len(faults) == 0 {
-		return options, nil
-	}
-
-	written := outlineOf(root, "", root.Line)
-	errs := make([]error, len(faults))
-	for i, fault := range faults {
-		errs[i] = &Error{
-			File: path,
-			Line: s.linesBefore + written.lineOf(fault.Field),
-			Err:  fmt.Errorf("%w: %w", model.ErrInvalidOptions, check.Faults{fault}),
-		}
-	}
-	return model.Options{}, errors.Join(errs...)
+	return options, nil
 }
 
 // readOneDocument returns a file's only document, or nil, and the section that it is in.
@@ -65,7 +40,7 @@ func readOneDocument(path string) (root *yaml.Node, in section, err error) {
 		}
 		for _, document := range documents {
 			if root != nil {
-				return nil, section{}, s.errorAt(&syntaxFault{document.Line, errors.New("a second document starts here; put all options in one")})
+				return nil, section{}, s.errorAt(&syntaxFault{document.Line, errors.New("a second document starts here; put it all in one")})
 			}
 			root, in = document, s
 		}

@@ -32,6 +32,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		SilenceErrors: true,
 	}
 	root.AddCommand(newTranslateCommand(), newServeCommand(), newBootstrapCommand())
+	root.AddCommand(newExplainCommand(), newCheckCommand(), newTestCommand())
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)

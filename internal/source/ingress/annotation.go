@@ -130,3 +130,12 @@ func (x *index) find(name string) (_ *entry, subject string) {
 	}
 	return x.byName[name], ""
 }
+
+// GradeOf returns that of an annotation's key, with either prefix.
+func GradeOf(key string) (_ Grade, isKnown bool) {
+	prefix, name := splitKey(key)
+	if e, _ := annotations().find(name); e != nil && (prefix == NginxPrefix || prefix == HigressPrefix) {
+		return e.Grade, true
+	}
+	return 0, false
+}

@@ -1,0 +1,78 @@
+package audit
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/xdskit/xdskit/internal/render"
+	"github.com/xdskit/xdskit/model"
+)
+
+// Document is findings as JSON.
+type Document struct {
+	Proxies     []model.Proxy `json:"proxies"`
+	Problems    []problem     `json:"problems"`
+	Annotations *Annotations  `json:"annotations,omitempty"`
+}
+
+type problem struct {
+	File    string       `json:"file,omitempty"`
+	Line    int          `json:"line,omitempty"`
+	Object  string       `json:"object,omitempty"`
+	Field   string       `json:"field,omitempty"`
+	Reason  model.Reason `json:"reason"`
+	Effect  model.Effect `json:"effect"`
+	Message string       `json:"message"`
+}
+
+// Document returns one whose lists are never null.
+func (f Findings) Document() Document {
+	d := Document{Proxies: append([]model.Proxy{}, f.Proxies...), Problems: []problem{}, Annotations: f.Annotations}
+	for _, p := range f.Problems {
+		shown := problem{File: p.File, Line: p.Line, Field: p.Field, Reason: p.Reason, Effect: p.Effect, Message: p.Message}
+		if p.Object != (model.Key{}) {
+			shown.Object = p.Object.String()
+		}
+		d.Problems = append(d.Problems, shown)
+	}
+	return d
+}
+
+// Summary returns the counts, for people.
+func (f Findings) Summary(palette render.Palette) string {
+	var text strings.Builder
+	verdict := palette.Green("No problems")
+	if len(f.Problems) > 0 {
+		verdict = palette.Red(counted(len(f.Problems), "problem", "problems"))
+	}
+	fmt.Fprintf(&text, "%s in %s\n", verdict, counted(len(f.Proxies), "proxy", "proxies"))
+	if a := f.Annotations; a != nil {
+		for _, group := range []struct {
+			label string
+			uses  map[string]int
+		}{{palette.Yellow("approximated"), a.Approximated}, {palette.Red("refused     "), a.Refused}} {
+			for _, key := range slices.Sorted(maps.Keys(group.uses)) {
+				fmt.Fprintf(&text, "%s %4d  %q\n", group.label, group.uses[key], key)
+			}
+		}
+		fmt.Fprintf(&text, "Annotations of %s: %d carried, %d approximated, %d refused\n",
+			counted(a.Ingresses, "Ingress", "Ingresses"), sum(a.Carried), sum(a.Approximated), sum(a.Refused))
+	}
+	return text.String()
+}
+
+func counted(n int, one, several string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprint(n, " ", several)
+}
+
+func sum(uses map[string]int) (total int) {
+	for _, n := range uses {
+		total += n
+	}
+	return total
+}

@@ -1,0 +1,135 @@
+package explain
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/utils/ptr"
+
+	"github.com/xdskit/xdskit/internal/api"
+	"github.com/xdskit/xdskit/internal/kind"
+	"github.com/xdskit/xdskit/model"
+)
+
+// routeName has the object, the rule and the match, and then what a source or a builder has added.
+var routeName = regexp.MustCompile(`^((\w+/[^/]*/.+?)/rule/(\d+)(?:/match/(\d+))?)(.*)$`)
+
+// matchOf returns the name that all routes of one match start with.
+func matchOf(route string) string {
+	if parts := routeName.FindStringSubmatch(route); parts != nil {
+		return parts[1]
+	}
+	return route
+}
+
+// isWritten is false for the routes that a proxy has unasked, or for a whole host.
+func isWritten(route string) bool {
+	parts := routeName.FindStringSubmatch(route)
+	return parts != nil && !strings.HasPrefix(parts[5], "/host/") && !strings.HasPrefix(parts[5], "/error-page")
+}
+
+// Sources finds the rules behind routes.
+type Sources struct {
+	set model.Set
+	// byName has the objects that can have rules, by "KIND/NAMESPACE/NAME".
+	byName map[string][]model.Key
+}
+
+// NewSources returns those of a set.
+func NewSources(set model.Set) Sources {
+	kinds := []schema.GroupKind{
+		kind.HTTPRoute, kind.GRPCRoute, kind.Ingress, kind.KnativeIngress, kind.VirtualService, kind.NeutralRoute,
+		kind.Service, kind.ServiceImport, kind.ServiceEntry, kind.NeutralService, kind.McpBridge,
+	}
+	s := Sources{set, map[string][]model.Key{}}
+	for key := range set.All() {
+		if slices.Contains(kinds, key.GroupKind()) {
+			name := key.Kind + "/" + key.Namespace + "/" + key.Name
+			s.byName[name] = append(s.byName[name], key)
+		}
+	}
+	return s
+}
+
+// Source is where a rule is written. Its field is empty if the object as a whole stands behind a route.
+type Source struct {
+	Object model.Key
+	// Rule is a field such as "spec.rules[0]", and Field that or one of its matches.
+	Rule, Field string
+	File        string
+	Line        int
+}
+
+// String returns "Kind/namespace/name FIELD (FILE:LINE)".
+func (s Source) String() string {
+	text := strings.TrimSpace(s.Object.String() + " " + s.Field)
+	if s.File != "" {
+		text += fmt.Sprintf(" (%s:%d)", s.File, s.Line)
+	}
+	return text
+}
+
+// Of returns the source of a route. Of objects that differ only in their group or cluster, it prefers that cluster's.
+func (s Sources) Of(route, cluster string) (_ Source, found bool) {
+	parts := routeName.FindStringSubmatch(route)
+	if parts == nil || len(s.byName[parts[2]]) == 0 {
+		return Source{}, false
+	}
+	keys := slices.SortedFunc(slices.Values(s.byName[parts[2]]), model.Key.Compare)
+	source := Source{Object: keys[max(0, slices.IndexFunc(keys, func(key model.Key) bool { return key.Cluster == cluster }))]}
+	located, _ := s.set.Get(source.Object)
+	if rule, _ := strconv.Atoi(parts[3]); isWritten(route) { // the pattern has taken only digits
+		source.Rule, source.Field = fieldsOf(source.Object, located.Object, rule, parts[4])
+	}
+	if origin := located.Origin; origin != nil {
+		if source.File, source.Line = origin.File, origin.Line; origin.FieldLine != nil && source.Field != "" {
+			source.Line = origin.FieldLine(source.Field)
+		}
+	}
+	return source, true
+}
+
+func fieldsOf(key model.Key, object model.Object, index int, match string) (rule, field string) {
+	var paths []int
+	matches := "matches"
+	switch object := object.(type) {
+	case *networkingv1.Ingress:
+		for _, written := range object.Spec.Rules {
+			paths = append(paths, len(ptr.Deref(written.HTTP, networkingv1.HTTPIngressRuleValue{}).Paths))
+		}
+		rule = pathField(paths, index)
+	case *api.KnativeIngress:
+		for _, written := range object.Spec.Rules {
+			paths = append(paths, len(ptr.Deref(written.HTTP, api.KnativeHTTP{}).Paths))
+		}
+		rule = pathField(paths, index)
+	case *api.VirtualService:
+		rule, matches = fmt.Sprintf("spec.http[%d]", index), "match"
+	case *model.Route:
+		rule = fmt.Sprintf("rules[%d]", index)
+	default:
+		if key.Group == kind.HTTPRoute.Group {
+			rule = fmt.Sprintf("spec.rules[%d]", index)
+		}
+	}
+	if match == "" || rule == "" {
+		return rule, rule
+	}
+	return rule, rule + "." + matches + "[" + match + "]"
+}
+
+// pathField finds a path that is counted across all rules.
+func pathField(paths []int, index int) string {
+	for rule, count := range paths {
+		if index < count {
+			return fmt.Sprintf("spec.rules[%d].http.paths[%d]", rule, index)
+		}
+		index -= count
+	}
+	return "spec.defaultBackend"
+}
