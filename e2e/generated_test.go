@@ -79,6 +79,7 @@ func mustLoadGenerated(t *testing.T, set model.Set, proxy model.Proxy, options m
 	must(t, err)
 	static, err := bootstrap.Static(result, bootstrap.StaticOptions{StandIn: standInForIdentity})
 	must(t, err)
+	envoytest.UseIdleModules(t, static)
 	if err := envoytest.Validate(t, static); err != nil {
 		t.Errorf("%#v: %v", proxy, err)
 	}

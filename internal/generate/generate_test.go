@@ -11,10 +11,10 @@ import (
 // Properties hold trivially of empty results, and of fields that are misspelt.
 func TestMeshesAreReadableAndOftenServed(t *testing.T) {
 	built, served := map[model.ProxyKind]int{}, map[model.ProxyKind]int{}
-	for seed := range uint64(20) {
+	for seed := range uint64(40) {
 		random := generate.NewMesh(seed)
 		options := random.Options()
-		set, err := model.NewSet(random.Objects(90)...)
+		set, err := model.NewSet(random.Objects(120)...)
 		if err != nil {
 			t.Fatal(err)
 		}
