@@ -139,6 +139,9 @@ func rpcCalls(t *testing.T, serve serveIngress) {
 		},
 		objects: []model.Object{
 			toDestination(ingressOf{name: "rpc", higress: map[string]string{"rpc-destination-name": "greeter"}}, "greeter.static"),
+			toDestination(ingressOf{name: "cors", higress: map[string]string{
+				"rpc-destination-name": "greeter", "enable-cors": "true", "cors-allow-origin": "https://app.test",
+			}}, "greeter.static"),
 			toDestination(ingressOf{name: "absent", higress: map[string]string{"rpc-destination-name": "absent"}}, "greeter.static"),
 		},
 	})
@@ -186,6 +189,12 @@ func rpcCalls(t *testing.T, serve serveIngress) {
 			})
 		})
 	}
+	p.check(t, []exchange{
+		{method: "OPTIONS", url: "http://cors.test/save", headers: preflightFrom("https://app.test"), responseHeaders: http.Header{allowOrigin: {"https://app.test"}}},
+		{method: "OPTIONS", url: "http://cors.test/save", status: http.StatusNotFound},
+	})
+	_, passedOn := p.post(t, "OPTIONS", "cors.test", "/com.example.Greeter/deleteAll", "", http.Header{"Origin": {"https://other.test"}, "Access-Control-Request-Method": {"POST"}})
+	equal(t, "the path of another origin's preflight request", passedOn.Target, "/")
 	p.check(t, []exchange{{url: "http://absent.test/com.example.Greeter/find", status: http.StatusServiceUnavailable}})
 	p.check(t, []exchange{{url: "http://rpc.test/users/7/x.y", headers: []string{"Connection: Upgrade", "Upgrade: websocket"}, status: http.StatusBadRequest}})
 }

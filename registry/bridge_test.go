@@ -62,6 +62,7 @@ func TestEntries(t *testing.T) {
 		"a port out of range":  {entry: "type: eureka, domain: a, port: 65536", problems: []string{"[0].port: "}},
 		"a user in the domain": {entry: "type: eureka, port: 1, domain: 'reader:" + password + "@a'", problems: []string{"[0].domain: "}},
 		"a forward proxy":      {entry: eurekaA + ", proxyName: egress", problems: []string{"[0].proxyName: "}},
+		"an unknown type":      {entry: "type: etcd, domain: a, port: 1", problems: []string{"[0].type: a registry of an unknown type is not dialled"}},
 		"no datacenter":        {entry: "type: consul, domain: a, port: 1", problems: []string{"[0].consulDatacenter: "}},
 		"no groups":            {entry: "type: nacos, domain: a, port: 1", problems: []string{"[0].nacosGroups: "}},
 		"an address server":    {entry: nacosA + ", nacosAddressServer: b", problems: []string{"[0].nacosAddressServer: "}},

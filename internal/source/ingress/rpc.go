@@ -164,13 +164,24 @@ func readParam(written api.DubboParam, segments []string) (filter.TripleArgument
 func (r *rule) addCalls(rank uint64) {
 	for _, method := range r.settings.rpc.methods {
 		one := r.narrowed("/rpc/"+strconv.Itoa(method.index), method.conditions...)
-		hostname := ptr.Deref(r.spec.Filters.Rewrite, route.Rewrite{}).Hostname
-		one.spec.Filters.Rewrite = &route.Rewrite{Hostname: hostname, Path: &route.PathChange{Value: method.path}}
+		one.sendTo(method.path)
 		one.spec.Filters.Configs = append(slices.Clip(r.spec.Filters.Configs), method.call)
 		one.addWithCanaries(rank)
 	}
+	if r.settings.cors.on { // Envoy answers a preflight request only on a route that forwards
+		preflight := r.narrowed("/rpc/preflight",
+			route.ValueMatch{Name: ":method", Value: http.MethodOptions},
+			route.ValueMatch{Name: "origin", Type: route.Present},
+			route.ValueMatch{Name: "access-control-request-method", Type: route.Present})
+		preflight.sendTo("/") // one that is passed on must name no method
+		r.add(r.place, rank, preflight.spec)
+	}
 	r.spec = answer(r.spec.Name, r.spec.Match, http.StatusNotFound)
-	r.applyCORS() // a preflight request is for no method
 	r.applyToAnyAnswer()
 	r.add(r.place, rank, r.spec)
+}
+
+func (r *rule) sendTo(path string) {
+	hostname := ptr.Deref(r.spec.Filters.Rewrite, route.Rewrite{}).Hostname
+	r.spec.Filters.Rewrite = &route.Rewrite{Hostname: hostname, Path: &route.PathChange{Value: path}}
 }
