@@ -3,12 +3,14 @@
 package e2e
 
 import (
+	"cmp"
 	"crypto/tls"
 	"flag"
 	"fmt"
 	"net/http"
 	"net/netip"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -18,18 +20,15 @@ import (
 	listenerv3 "github.com/envoyproxy/go-control-plane/envoy/config/listener/v3"
 	routev3 "github.com/envoyproxy/go-control-plane/envoy/config/route/v3"
 	faultv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/http/fault/v3"
-	wasmfilterv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/http/wasm/v3"
 	"google.golang.org/protobuf/reflect/protopath"
 	"google.golang.org/protobuf/reflect/protorange"
 	"google.golang.org/protobuf/reflect/protoreflect"
-	"google.golang.org/protobuf/types/known/anypb"
 
 	"github.com/xdskit/xdskit/bootstrap"
 	"github.com/xdskit/xdskit/endpoint"
 	"github.com/xdskit/xdskit/internal/envoytest"
 	"github.com/xdskit/xdskit/internal/explain"
 	"github.com/xdskit/xdskit/internal/generate"
-	"github.com/xdskit/xdskit/internal/wire"
 	"github.com/xdskit/xdskit/model"
 	"github.com/xdskit/xdskit/translate"
 )
@@ -72,12 +71,13 @@ func TestExplainAgreesWithEnvoy(t *testing.T) {
 }
 
 func compareWithEnvoy(t *testing.T, random generate.Generator, result *translate.Result, certain, forwarded *atomic.Int64) {
-	static, err := bootstrap.Static(result, bootstrap.StaticOptions{})
+	static, err := bootstrap.Static(result, bootstrap.StaticOptions{StandIn: standInForIdentity})
 	must(t, err)
 	ports := confine(t, static)
 	if len(ports) == 0 {
 		return
 	}
+	envoytest.UseIdleModules(t, static)
 	envoytest.Start(t, static)
 	explainer := explain.New(result)
 	for _, sent := range random.Requests(result, requestsPerProxy) {
@@ -87,8 +87,8 @@ func compareWithEnvoy(t *testing.T, random generate.Generator, result *translate
 		}
 		explanation, err := explainer.Explain(explain.Request{Method: sent.Method, URL: sent.URL(), Headers: sent.Headers, From: "127.0.0.1", To: sent.Address})
 		must(t, err)
-		got, answered := sendGenerated(t, address, sent)
-		agrees := func(o explain.Outcome) bool { return isOutcome(o, got, answered) }
+		got, answered := sendGenerated(t, address, sent, explanation)
+		agrees := func(o explain.Outcome) bool { return isOutcome(o, explanation.IsGRPC, got, answered) }
 		if !slices.ContainsFunc(explanation.Outcomes, agrees) {
 			t.Errorf("%+v\nEnvoy: answered %t, %d %q %q to %s%s\nexplain: %+v", sent, answered, got.Status, got.Header.Get(verdictHeader),
 				got.Header.Get("Location"), got.Echo.Host, got.Echo.Target, explanation)
@@ -102,7 +102,7 @@ func compareWithEnvoy(t *testing.T, random generate.Generator, result *translate
 	}
 }
 
-func sendGenerated(t *testing.T, address netip.AddrPort, sent generate.Request) (_ envoytest.Response, answered bool) {
+func sendGenerated(t *testing.T, address netip.AddrPort, sent generate.Request, explanation explain.Explanation) (_ envoytest.Response, answered bool) {
 	var config *tls.Config
 	if sent.TLS {
 		config = envoytest.SNI(sent.ServerName)
@@ -113,6 +113,9 @@ func sendGenerated(t *testing.T, address netip.AddrPort, sent generate.Request) 
 	}
 	defer func() { _ = conn.Close() }()
 	request := envoytest.Request{Method: sent.Method, Target: sent.Target}
+	if slices.ContainsFunc(explanation.Outcomes[0].Policies, func(p explain.Policy) bool { return p.Name == "tools" }) && sent.Method == http.MethodPost {
+		request.Body = "{}" // Envoy's bridge waits for one
+	}
 	for name, value := range sent.Headers {
 		request.Headers = append(request.Headers, name+": "+value)
 	}
@@ -120,7 +123,7 @@ func sendGenerated(t *testing.T, address netip.AddrPort, sent generate.Request) 
 	return got, err == nil
 }
 
-func isOutcome(o explain.Outcome, got envoytest.Response, answered bool) bool {
+func isOutcome(o explain.Outcome, isGRPC bool, got envoytest.Response, answered bool) bool {
 	verdict := got.Header.Get(verdictHeader)
 	switch {
 	case o.Action == explain.Refuses:
@@ -134,8 +137,15 @@ func isOutcome(o explain.Outcome, got envoytest.Response, answered bool) bool {
 	case !o.IsCertain():
 		return true
 	}
-	isRoute := o.Route == "" || verdict == o.Route+" "+o.Cluster || verdict == o.Route+" " || o.Culprit != "" && len(verdict) > len(o.Route) && verdict[:len(o.Route)+1] == o.Route+" "
-	return got.Echo.Backend == "" && got.Status == o.Status && got.Header.Get("Location") == o.Location && isRoute
+	route, _, _ := strings.Cut(verdict, " ")
+	// Envoy leaves a route's headers off some answers of its filters.
+	isRoute := route == o.Route || o.Route == "" || verdict == "" && o.Culprit != ""
+	isStatus := got.Status == o.Status && got.Header.Get("Location") == o.Location
+	if isGRPC {
+		want := map[int]string{200: "0", 400: "13", 401: "16", 403: "7", 404: "12", 429: "14", 502: "14", 503: "14", 504: "14"}[o.Status]
+		isStatus = got.Status == http.StatusOK && got.Header.Get("Grpc-Status") == cmp.Or(want, "2")
+	}
+	return got.Echo.Backend == "" && isStatus && isRoute
 }
 
 // confine moves every listener to a free port of loopback, and every cluster that has endpoints to one backend
@@ -178,9 +188,5 @@ func instrument(message protoreflect.Message) {
 	case *routev3.RouteAction: // a busy machine must not time out
 		found.Timeout.Reset()
 		found.IdleTimeout, found.RetryPolicy = nil, nil
-	case *anypb.Any:
-		if found.MessageIs(&wasmfilterv3.Wasm{}) { // generated modules do not exist
-			found.TypeUrl, found.Value = wire.TypeURL(&faultv3.HTTPFault{}), nil
-		}
 	}
 }

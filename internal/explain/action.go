@@ -30,6 +30,12 @@ func (w *walk) follow(at place, share float64) {
 	switch action := at.route.Action.(type) {
 	case *routev3.Route_DirectResponse:
 		o.Action, o.Status = Answers, int(action.DirectResponse.Status)
+		for _, added := range at.route.ResponseHeadersToAdd {
+			if strings.EqualFold(added.Header.Key, "location") && o.Status/100 == 3 {
+				o.Action = Redirects
+				w.fillLocation(&o, added.Header.Value)
+			}
+		}
 	case *routev3.Route_Redirect:
 		o.Action, o.Location = Redirects, w.location(at.route.Match, action.Redirect)
 		o.Status = [...]int{301, 302, 303, 307, 308}[action.Redirect.ResponseCode]
@@ -38,6 +44,21 @@ func (w *walk) follow(at place, share float64) {
 		return
 	}
 	w.Outcomes = append(w.Outcomes, w.pass(at, o))
+}
+
+var formatCommand = regexp.MustCompile(`%(?:REQ\(([^)]*)\)|[^%]*)%`)
+
+func (w *walk) fillLocation(o *Outcome, format string) {
+	o.Location = formatCommand.ReplaceAllStringFunc(format, func(command string) string {
+		switch header := formatCommand.FindStringSubmatch(command)[1]; {
+		case command == "%%":
+			return "%"
+		case header != "" && !strings.HasPrefix(header, forwardedFor) && header != "x-request-id":
+			return w.request.headers[strings.ToLower(header)]
+		}
+		o.Policies = []Policy{{Name: "response headers", Detail: "set location", Depends: "the proxy fills in what stands between percent signs"}}
+		return command
+	})
 }
 
 func (w *walk) forward(at place, whole Outcome, action *routev3.RouteAction) {
@@ -115,7 +136,8 @@ func (w *walk) reach(o *Outcome, name string) bool {
 	}
 	c := clusters[0]
 	assignment := c.LoadAssignment
-	for _, assignment = range w.result.Endpoints(name) {
+	if discovered := w.result.Endpoints(name); len(discovered) > 0 {
+		assignment = discovered[0]
 	}
 	for _, group := range assignment.GetEndpoints() {
 		for _, member := range group.LbEndpoints {

@@ -31,6 +31,8 @@ type Explanation struct {
 	Listener, Chain, Certificate, Host string
 	// Target is the path and query by which it is routed, if the proxy has cleaned those.
 	Target string
+	// IsGRPC says that an answer of the proxy's own is a 200 with the gRPC status that stands for it.
+	IsGRPC bool
 	// Outcomes are several where the proxy picks one by weight.
 	Outcomes []Outcome
 	// Misses are the nearest, where nothing matches.

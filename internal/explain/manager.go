@@ -25,6 +25,8 @@ func (w *walk) manage(manager *hcmv3.HttpConnectionManager) {
 	table := w.table(manager.GetRds().GetRouteConfigName())
 	w.cleanHeaders(manager, table)
 	w.cleanPath(manager)
+	contentType, _, _ := strings.Cut(w.request.headers["content-type"], "+")
+	w.IsGRPC = contentType == "application/grpc"
 	filters := manager.HttpFilters
 	if protocol, isUpgrade := w.request.upgrade(); isUpgrade {
 		at := slices.IndexFunc(manager.UpgradeConfigs, func(u *hcmv3.HttpConnectionManager_UpgradeConfig) bool {
@@ -43,7 +45,8 @@ func (w *walk) manage(manager *hcmv3.HttpConnectionManager) {
 
 func (w *walk) table(name string) *routev3.RouteConfiguration {
 	if w.tables[name] == nil {
-		for _, w.tables[name] = range w.result.Routes(name) {
+		if found := w.result.Routes(name); len(found) > 0 {
+			w.tables[name] = found[0]
 		}
 	}
 	return w.tables[name]
@@ -72,7 +75,8 @@ func (w *walk) cleanHeaders(manager *hcmv3.HttpConnectionManager, table *routev3
 	}
 	own := map[bool]string{false: "http", true: "https"}[r.secure]
 	isEdge := manager.GetUseRemoteAddress().GetValue() && manager.XffNumTrustedHops == 0
-	if w.mayBeRelayed = !isEdge && (w.mayBeRelayed || r.headers[forwardedFor] != ""); isEdge || r.headers[forwardedProto] == "" {
+	w.mayBeRelayed = !isEdge && (w.mayBeRelayed || r.headers[forwardedFor] != "")
+	if _, isSent := r.headers[forwardedProto]; isEdge || !isSent {
 		r.headers[forwardedProto] = own
 	}
 	if r.headers[":scheme"] = strings.ToLower(r.headers[forwardedProto]); r.headers[":scheme"] != "http" && r.headers[":scheme"] != "https" {
@@ -91,8 +95,10 @@ func (w *walk) cleanPath(manager *hcmv3.HttpConnectionManager) {
 	if manager.GetNormalizePath().GetValue() {
 		cleaned = withoutDotSegments(escape.ReplaceAllStringFunc(cleaned, normalizeCharacter))
 	}
-	if manager.MergeSlashes {
-		cleaned = slashes.ReplaceAllString(cleaned, "/")
+	if manager.MergeSlashes && strings.Contains(cleaned, "//") {
+		if cleaned = slashes.ReplaceAllString(cleaned, "/"); cleaned == "/" {
+			cleaned = "//" // Envoy keeps both the first and the last
+		}
 	}
 	if cleaned != path {
 		w.Target, w.request.headers[":path"] = cleaned+query, cleaned+query

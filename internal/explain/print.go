@@ -36,6 +36,9 @@ func (p Printer) Text(e Explanation) string {
 			rows = append(rows, shared...)
 		}
 		previous, rows = shared, append(rows, p.outcomeRows(o)...)
+		if e.IsGRPC && o.Status != 0 {
+			rows = append(rows, row{"  in gRPC", "that is a 200 with the matching grpc-status"})
+		}
 	}
 	for _, miss := range e.Misses {
 		if miss.Route == "" {

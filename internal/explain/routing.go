@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"regexp"
@@ -31,7 +32,10 @@ func (w *walk) route(table *routev3.RouteConfiguration, filters []*hcmv3.HttpFil
 		w.missHosts(table, hostname)
 		return
 	}
-	w.Host = at.host.Name
+	if w.Host = at.host.Name; w.request.headers[forwardedProto] == "" {
+		w.answerUnrouted(at, Outcome{Action: Answers, Status: http.StatusNotFound, Why: "Envoy routes no request whose X-Forwarded-Proto is empty"})
+		return
+	}
 	if at.host.RequireTls == routev3.VirtualHost_ALL && w.request.headers[forwardedProto] != "https" {
 		location := "https://" + w.request.headers[":authority"] + w.request.headers[":path"]
 		w.answerUnrouted(at, Outcome{Action: Redirects, Status: http.StatusMovedPermanently, Location: location, Why: "the host is served only by HTTPS"})
@@ -185,7 +189,7 @@ func describe(matcher *matcherv3.StringMatcher) string {
 	case matcher.GetPrefix() != "":
 		return "start with " + matcher.GetPrefix()
 	}
-	return "be " + matcher.GetExact()
+	return "be " + cmp.Or(matcher.GetExact(), "empty")
 }
 
 func (w *walk) matchesWhole(pattern, text string) bool {

@@ -3,6 +3,7 @@ package generate
 import (
 	"cmp"
 	"fmt"
+	"net/url"
 	"strings"
 
 	listenerv3 "github.com/envoyproxy/go-control-plane/envoy/config/listener/v3"
@@ -83,6 +84,9 @@ func (g Generator) instanceOf(pattern string) string {
 
 func (g Generator) pathFor(match *routev3.RouteMatch) string {
 	path := cmp.Or(match.GetPath()+match.GetPrefix()+match.GetPathSeparatedPrefix(), g.path())
+	if _, err := url.PathUnescape(path); err != nil { // a backend in Go refuses a lone percent sign
+		path = strings.ReplaceAll(path, "%", "%25")
+	}
 	return pick(g, path, path, path, path+pick(g, "/", "y", "/y", "/y/z.html"), path+pick(g, "/", "y", "/y"),
 		pick(g, strings.ToUpper(path), "/"+path, "/q/.."+path, path+"/..", path+"/./y", path+"/%2e%2E/z", path+"%2Fy", path+`\y`, path+"/{%7e}", g.path()))
 }
