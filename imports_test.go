@@ -30,7 +30,7 @@ var layers = [][]string{
 	{"internal/engine"},
 	{"translate"},
 	{"cache", "bootstrap", "internal/render"},
-	{"ads"},
+	{"ads", "internal/compare"},
 	{"controller"},
 	{"xdstest", "cmd/xdskit"},
 }
