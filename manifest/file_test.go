@@ -74,6 +74,10 @@ func TestEveryFormGivesTheSameObjects(t *testing.T) {
 	}{
 		{"clean", clean, 12},
 		{"empty documents and comments", "---\n# Source: a\n--- # b\n" + clean + "...\n---\nnull\n---", 15},
+		{"Helm output", "---\n# Source: shop/templates/off.yaml\n\n---\n# Source: shop/templates/all.yaml\n" + clean + "\n  \n", 17},
+		{"Kustomize output, with sorted keys", shopYAML + "---\napiVersion: v1\nkind: Service\nmetadata:\n  creationTimestamp: null\n  labels:\n" +
+			"    team: \"a/\\U0001F600\"\n  name: web\nspec:\n  ports:\n  - port: 80\n    targetPort: http\nstatus:\n  loadBalancer: {}\n", 14},
+		{"kubectl output, with the kind last", "apiVersion: v1\nitems:\n" + asItem(shopYAML) + asItem(webYAML) + "kind: List\nmetadata:\n  resourceVersion: \"\"\n", 13},
 		{"directive", shopYAML + "...\n%YAML 1.1\n---\n" + webYAML, 14},
 		{"CRLF", crlf, 12},
 		{"byte-order mark", "\ufeff" + clean, 12},
@@ -183,6 +187,7 @@ func TestUnreadableText(t *testing.T) {
 		{"no-break space", "a:\u00a01\nb: 2\n", 2, "no-break space"},
 		{"bad merge", "a: 1\n<<: 2\n", 2, "<< must be followed"},
 		{"JSON without a comma", "{\n\"a\": \"x\",\n\"b\": \"y\"\n\"c\": 3\n}\n", 4, "invalid JSON"},
+		{"JSON after a comment", "// a\n{\n\"a\": 1}\n", 3, "remove the // comments"},
 		{"JSON cut short", shopJSON + "\n{\"a\":\n[1,\n", 3, "unexpected end"},
 		{"alias bomb", bomb, 6, "aliases stand for more than"},
 		{"alias to a long text", "a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a,", 100) + "]", 2, "aliases stand for more than"},

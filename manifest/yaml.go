@@ -81,7 +81,11 @@ func (r *lineReader) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-var yamlErrorPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
+var (
+	yamlErrorPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
+	// slashComment looks only at the start, as a block of text further on may be code.
+	slashComment = regexp.MustCompile(`^(---.*)?\s*//`)
+)
 
 // explainYAML rewords the library's error about a line of a text.
 func explainYAML(err error, text, line []byte) string {
@@ -96,6 +100,8 @@ func explainYAML(err error, text, line []byte) string {
 		return message + "; if this is a template, render it first"
 	case bytes.HasPrefix(line, []byte("```")):
 		return message + "; remove the Markdown fence"
+	case slashComment.Match(text):
+		return message + "; remove the // comments, which neither JSON nor YAML has"
 	case bytes.ContainsRune(indentation, '\t'):
 		return message + "; indent with spaces, not tabs"
 	case strings.Contains(message, "alphabetic or numeric"):
