@@ -22,12 +22,16 @@ type bootstrapCommand struct {
 func newBootstrapCommand() *cobra.Command {
 	c := &bootstrapCommand{}
 	cmd := &cobra.Command{
-		Use:     "bootstrap PROXY --server ADDR",
-		Short:   "Print the configuration that points an Envoy or a gRPC client at a server",
-		Long:    "Print the configuration that points an Envoy or a gRPC client at a server.\n" + proxyUsage,
-		Example: "  xdskit bootstrap --gateway default/edge --server " + defaultListen + " > envoy.json",
-		Args:    cobra.NoArgs,
-		RunE:    c.run,
+		Use:   "bootstrap PROXY --server ADDR",
+		Short: "Print the configuration that points an Envoy or a gRPC client at a server",
+		Long:  "Print the configuration that points an Envoy or a gRPC client at a server.\n" + proxyUsage,
+		Example: "  xdskit bootstrap --gateway default/edge --server " + defaultListen + " > envoy.json\n" +
+			"  xdskit bootstrap --sidecar shop --labels app=web --server xds.example.com:18000 --server-ca ca.crt \\\n" +
+			"    --tls-cert tls.crt --tls-key tls.key > envoy.json\n" +
+			"  xdskit bootstrap --grpc shop --server " + defaultListen + " > \"$GRPC_XDS_BOOTSTRAP\"",
+		ValidArgsFunction: cobra.NoFileCompletions,
+		Args:              cobra.NoArgs,
+		RunE:              c.run,
 	}
 	c.proxy.register(cmd)
 	flags := cmd.Flags()

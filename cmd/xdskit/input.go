@@ -22,8 +22,13 @@ type inputFlags struct {
 }
 
 func (f *inputFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVarP(&f.paths, "filename", "f", nil, "a `PATH` to read: a file, a folder, or - for standard input")
+	f.registerOptions(cmd)
+}
+
+// registerOptions is for a command that takes its paths as arguments.
+func (f *inputFlags) registerOptions(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringArrayVarP(&f.paths, "filename", "f", nil, "a `PATH` to read: a file, a folder, or - for standard input")
 	flags.StringVarP(&f.namespace, "namespace", "n", "default", "the `NAMESPACE` of objects that have none")
 	flags.StringVar(&f.config, "config", "", "a YAML `FILE` of options")
 	flags.BoolVar(&f.assumeRefs, "assume-refs", false, "treat missing Services and Secrets as present")
@@ -66,6 +71,10 @@ func printProblems(cmd *cobra.Command, problems []model.Problem) {
 	for _, problem := range problems {
 		cmd.PrintErrln(problem)
 	}
+	noteMissingReferences(cmd, problems)
+}
+
+func noteMissingReferences(cmd *cobra.Command, problems []model.Problem) {
 	if slices.ContainsFunc(problems, isMissingReference) {
 		note(cmd, "--assume-refs treats missing Services and Secrets as present, and --resolve SERVICE:PORT=ADDR supplies an endpoint")
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -24,14 +25,28 @@ func main() {
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
-func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "xdskit",
-		Short:         "Translate Kubernetes manifests into Envoy configuration",
+		Use:   "xdskit",
+		Short: "Translate Kubernetes manifests into Envoy configuration",
+		Example: "  xdskit translate -f examples/quickstart                  # the xDS that a proxy would get\n" +
+			"  xdskit diff examples/quickstart examples/quickstart-v2   # what an edit changes\n" +
+			"  xdskit serve -f examples/quickstart                      # serve it to running proxies",
+		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
 	root.AddCommand(newTranslateCommand(), newServeCommand(), newBootstrapCommand())
+	root.AddCommand(newDiffCommand(), newVersionCommand())
+	root.SetFlagErrorFunc(explainFlagError)
+	for _, cmd := range root.Commands() {
+		completeFilesOnlyForPaths(cmd)
+	}
+	return root
+}
+
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := newRootCommand()
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)
@@ -39,7 +54,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if err := root.ExecuteContext(ctx); errors.Is(err, errFound) {
 		return exitFound
 	} else if err != nil {
-		_, _ = fmt.Fprintln(stderr, "xdskit:", err) // there is nowhere else to say it
+		_, _ = fmt.Fprintln(stderr, "xdskit:", strings.TrimSpace(err.Error())) // there is nowhere else to say it
 		return exitCannotRun
 	}
 	return 0

@@ -39,11 +39,12 @@ func (f *proxyFlags) register(cmd *cobra.Command) {
 		model.GRPC:         "a gRPC client in the namespace `NS`",
 	} {
 		flags.String(flagOf(proxyKind), "", usage)
+		completeFlag(cmd, flagOf(proxyKind), completeProxies(proxyKind))
 		f.names[proxyKind], exclusive = flags.Lookup(flagOf(proxyKind)), append(exclusive, flagOf(proxyKind))
 	}
 	cmd.MarkFlagsMutuallyExclusive(slices.Sorted(slices.Values(exclusive))...)
-	flags.StringVar((*string)(&f.workload.Dialect), "dialect", "", "how an ingress proxy reads annotations: as the controller `NAME` nginx or higress (default by the class)")
-	flags.StringVar((*string)(&f.workload.Capture), "capture", "", "how traffic reaches a sidecar: the `MODE` redirect (the default) or none")
+	registerChoice(cmd, &f.workload.Dialect, "dialect", "", "how an ingress proxy reads annotations: as the controller `NAME` nginx or higress (default by the class)", model.Nginx, model.Higress)
+	registerChoice(cmd, &f.workload.Capture, "capture", "", "how traffic reaches a sidecar: the `MODE` redirect (the default) or none", model.CaptureRedirect, model.CaptureNone)
 	flags.StringSliceVar(&f.inbound, "inbound", nil, "a port of a sidecar's workload, as `PORT[:TARGET][/PROTOCOL]`")
 	flags.StringToStringVar(&f.labels, "labels", nil, "those of the proxy's workload, as `KEY=VALUE,...`")
 	flags.StringVar(&f.workload.Locality, "locality", "", "where the proxy runs, as `REGION/ZONE/SUBZONE`")
@@ -99,23 +100,58 @@ func (f *proxyFlags) choose(choices []model.Proxy, defaultNamespace string) (mod
 	case len(choices) == 0:
 		return proxy, errNoProxy
 	case named:
+		if nearest, ok := nearestProxy(proxy, choices); ok {
+			return proxy, fmt.Errorf("the input has no %s; did you mean %s?", proxy, asFlag(nearest))
+		}
 		return proxy, fmt.Errorf("the input has no %s; choose one of:%s", proxy, asFlags(choices))
 	case len(choices) > 1:
 		return proxy, fmt.Errorf("the input has %d proxies; choose one of:%s", len(choices), asFlags(choices))
 	}
-	only := choices[0]
-	proxy.Kind, proxy.Namespace, proxy.Name, proxy.Cluster = only.Kind, only.Namespace, only.Name, cmp.Or(proxy.Cluster, only.Cluster)
-	return proxy, nil
+	return withIdentity(proxy, choices[0]), nil
+}
+
+// chooseAll returns the named proxy, or else every choice, each with the flags that suit its kind.
+func (f *proxyFlags) chooseAll(choices []model.Proxy, defaultNamespace string) ([]model.Proxy, error) {
+	workload, named := f.named(defaultNamespace)
+	if named || len(choices) == 0 {
+		proxy, err := f.choose(choices, defaultNamespace)
+		return []model.Proxy{proxy}, err
+	}
+	var proxies []model.Proxy
+	for _, choice := range choices {
+		proxy := withIdentity(workload, choice)
+		if proxy.Kind != model.Ingress {
+			proxy.Dialect = ""
+		}
+		if proxy.Kind != model.Sidecar {
+			proxy.Capture, proxy.Inbound = "", ""
+		}
+		if !slices.Contains(proxies, proxy) { // --cluster can make one of several
+			proxies = append(proxies, proxy)
+		}
+	}
+	return proxies, nil
+}
+
+func withIdentity(workload, of model.Proxy) model.Proxy {
+	workload.Kind, workload.Namespace, workload.Name, workload.Cluster = of.Kind, of.Namespace, of.Name, cmp.Or(workload.Cluster, of.Cluster)
+	return workload
 }
 
 func asFlags(proxies []model.Proxy) string {
 	var lines strings.Builder
 	for _, proxy := range proxies {
-		name := strings.Trim(proxy.Namespace+"/"+proxy.Name, "/")
-		fmt.Fprintf(&lines, "\n  --%s %s", flagOf(proxy.Kind), cmp.Or(name, `""`))
-		if proxy.Cluster != "" {
-			lines.WriteString(" --cluster " + proxy.Cluster)
-		}
+		lines.WriteString("\n  " + asFlag(proxy))
 	}
 	return lines.String()
 }
+
+func asFlag(proxy model.Proxy) string {
+	flag := "--" + flagOf(proxy.Kind) + " " + cmp.Or(flagValueOf(proxy), `""`)
+	if proxy.Cluster != "" {
+		flag += " --cluster " + proxy.Cluster
+	}
+	return flag
+}
+
+func flagValueOf(proxy model.Proxy) string { return strings.Trim(proxy.Namespace+"/"+proxy.Name, "/") }

@@ -32,7 +32,7 @@ func TestMeshFlags(t *testing.T) {
 		{"Istio's without its cluster", gateway, "-f - --istio-gateway edge", outcome{2, "", "--cluster east"}},
 		{"an identity has a stand-in", serviceManifest + meshTLS, "-f - --sidecar default -o bootstrap", outcome{0, "trusted_ca", "the secret ROOTCA is only assumed"}},
 		{"two proxies", "", example + "--sidecar a --grpc a", outcome{2, "", "none of the others"}},
-		{"a bad mode", "", example + "--sidecar a --capture iptables", outcome{2, "", "capture: must be redirect or none"}},
+		{"a bad mode", "", example + "--sidecar a --capture iptables", outcome{2, "", "--capture iptables: use redirect or none"}},
 		{"a port that would loop", "", example + "--sidecar a --capture none --inbound 80", outcome{2, "", "write PORT:TARGET"}},
 		{"a static gRPC client", "", example + "--grpc a -o bootstrap", outcome{2, "", "point it at a server"}},
 	} {

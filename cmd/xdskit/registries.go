@@ -13,6 +13,8 @@ import (
 	"github.com/xdskit/xdskit/registry/zookeeper"
 )
 
+var registryTypes = []string{"consul", "nacos", "eureka", "zookeeper", "all"}
+
 // registryFlags say which of a McpBridge's registries may be dialled.
 type registryFlags struct {
 	allowed []string
@@ -23,6 +25,7 @@ func (f *registryFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringSliceVar(&f.allowed, "allow-registries", nil,
 		"connect to the registries of these `TYPES` that a McpBridge names: consul, nacos, eureka, zookeeper, or all")
+	completeFlag(cmd, "allow-registries", cobra.FixedCompletions(registryTypes, cobra.ShellCompDirectiveNoFileComp))
 	flags.DurationVar(&f.config.Wait, "registry-wait", registry.DefaultWait, "how long to wait at the start for the registries' first answers")
 }
 
@@ -46,7 +49,7 @@ func (f *registryFlags) link() error {
 		case "zookeeper":
 			types.ZooKeeper = all.ZooKeeper
 		default:
-			return fmt.Errorf("--allow-registries: %q is not consul, nacos, eureka, zookeeper or all", name)
+			return fmt.Errorf("--allow-registries: %q is not consul, nacos, eureka, zookeeper or all%s", name, didYouMean(name, registryTypes...))
 		}
 	}
 	return nil

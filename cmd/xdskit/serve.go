@@ -26,12 +26,12 @@ type serveCommand struct {
 	config     ads.Config
 	listen     string
 	metrics    string
-	logLevel   slog.Level
+	logLevel   string
 	logJSON    bool
 }
 
 func newServeCommand() *cobra.Command {
-	c := &serveCommand{}
+	c := &serveCommand{logLevel: "info"}
 	cmd := &cobra.Command{
 		Use:   "serve -f PATH... | --kubeconfig FILE... | --in-cluster",
 		Short: "Serve manifests or clusters to running proxies, and follow their changes",
@@ -51,7 +51,7 @@ func newServeCommand() *cobra.Command {
 	flags.StringVar(&c.listen, "listen", defaultListen, "the `ADDR` on which to serve xDS")
 	flags.StringVar(&c.metrics, "metrics", "", "serve /metrics, /healthz and /readyz on this `ADDR`")
 	flags.DurationVar(&c.config.RemovalGrace, "removal-grace", 0, "how long a cluster stays once no route names it (default 5s)")
-	flags.TextVar(&c.logLevel, "log-level", slog.LevelInfo, "the least `LEVEL` to log: debug, info, warn or error")
+	registerChoice(cmd, &c.logLevel, "log-level", "", "the least `LEVEL` to log: debug, info, warn or error", "debug", "info", "warn", "error")
 	flags.BoolVar(&c.logJSON, "log-json", false, "log JSON in place of text")
 	return cmd
 }
@@ -105,7 +105,9 @@ func (c *serveCommand) run(cmd *cobra.Command, args []string) error {
 }
 
 func (c *serveCommand) logger(cmd *cobra.Command) *slog.Logger {
-	options := &slog.HandlerOptions{Level: c.logLevel}
+	var level slog.Level
+	_ = level.UnmarshalText([]byte(c.logLevel)) // the flag takes only its names
+	options := &slog.HandlerOptions{Level: level}
 	if c.logJSON {
 		return slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), options))
 	}

@@ -2,9 +2,7 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"net/netip"
-	"slices"
 
 	"github.com/spf13/cobra"
 	discoveryv1 "k8s.io/api/discovery/v1"
@@ -26,7 +24,7 @@ type translateCommand struct {
 }
 
 func newTranslateCommand() *cobra.Command {
-	c := &translateCommand{}
+	c := &translateCommand{output: "yaml"}
 	cmd := &cobra.Command{
 		Use:   "translate -f PATH... [PROXY]",
 		Short: "Print the xDS that manifests give one proxy",
@@ -39,7 +37,7 @@ func newTranslateCommand() *cobra.Command {
 	}
 	c.input.register(cmd)
 	c.proxy.register(cmd)
-	cmd.Flags().StringVarP(&c.output, "output", "o", "yaml", "the `FORMAT`: yaml, json, bootstrap (for envoy -c) or status")
+	registerChoice(cmd, &c.output, "output", "o", "the `FORMAT`: yaml, json, bootstrap (for envoy -c) or status", "yaml", "json", "bootstrap", "status")
 	registerAdmin(cmd, &c.admin)
 	return cmd
 }
@@ -49,9 +47,6 @@ func registerAdmin(cmd *cobra.Command, admin *netip.AddrPort) {
 }
 
 func (c *translateCommand) run(cmd *cobra.Command, args []string) error {
-	if !slices.Contains([]string{"yaml", "json", "bootstrap", "status"}, c.output) {
-		return fmt.Errorf("-o %s: use yaml, json, bootstrap or status", c.output)
-	}
 	if c.admin.IsValid() && c.output != "bootstrap" {
 		return errors.New("--admin needs -o bootstrap")
 	}
@@ -68,6 +63,9 @@ func (c *translateCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	printProblems(cmd, loadProblems)
+	if set.Len() == 0 { // as when the command before a pipe has failed
+		note(cmd, "the input holds no object at all")
+	}
 	text, err := c.render(cmd, set, options)
 	if err != nil {
 		return err
@@ -88,6 +86,7 @@ func (c *translateCommand) render(cmd *cobra.Command, set model.Set, options mod
 	if err != nil {
 		return nil, err
 	}
+	noteMistypedNamespace(cmd, proxy, set)
 	resolveByDNS := c.output == "bootstrap" && options.Backends.Discovery == "" && !hasEndpoints(set)
 	if resolveByDNS {
 		options.Backends.Discovery = model.ByDNS
@@ -97,6 +96,9 @@ func (c *translateCommand) render(cmd *cobra.Command, set model.Set, options mod
 		return nil, err
 	}
 	printProblems(cmd, result.Problems())
+	if len(result.Problems()) == 0 && len(result.Resources(translate.ListenerType)) == 0 {
+		note(cmd, "%s has no listener, as nothing in the input gives it traffic to serve; add its routes or Services with -f", proxy)
+	}
 	noteResolutions(cmd, result, options.Backends.Resolve, resolveByDNS)
 
 	switch c.output {

@@ -91,7 +91,9 @@ func TestTranslate(t *testing.T) {
 		},
 		{"a problem has file and line", "", "-f app.yaml", outcome{0, "status: 500", "app.yaml:7: HTTPRoute/default/shop: spec.rules[0].backendRefs[0]: "}},
 		{"a missing reference names the flags", noService, "-f -", outcome{0, "status: 500", "note: --assume-refs"}},
+		{"a listener that waits for a route", gatewayManifest("edge", "{name: dns, port: 53, protocol: UDP}"), "-f -", outcome{0, "listeners: []", "has no listener"}},
 
+		{"empty input", "", "-f -", outcome{2, "", "holds no object"}},
 		{"several proxies", two, "-f -", outcome{2, "", "\n  --gateway default/edge\n  --gateway default/inner\n"}},
 		{"an unknown proxy", whole, "-f - --gateway a/b", outcome{2, "", "no gateway a/b; choose one of:\n  --gateway default/edge"}},
 		{"no proxy", routeManifest, "-f -", outcome{2, "", "the input has no Gateway"}},
@@ -99,7 +101,7 @@ func TestTranslate(t *testing.T) {
 		{"a missing file", "", "-f missing.yaml", outcome{2, "", "missing.yaml"}},
 		{"unreadable YAML", "", "-f broken.yaml", outcome{2, "", "broken.yaml:2: "}},
 		{"a bad option", whole, "-f - --config bad-config.yaml", outcome{2, "", "bad-config.yaml:2: invalid options: backends.discovery"}},
-		{"a bad format", whole, "-f - -o xml", outcome{2, "", "-o xml"}},
+		{"a bad format", whole, "-f - -o xml", outcome{2, "", "--output xml: use yaml, json, bootstrap or status"}},
 		{"a bad namespace", whole, "-f - -n a/b", outcome{2, "", "--namespace"}},
 		{"a bad --resolve", whole, "-f - --resolve web", outcome{2, "", "--resolve web: "}},
 		{"--admin without a bootstrap", whole, "-f - --admin 127.0.0.1:9901", outcome{2, "", "needs -o bootstrap"}},
