@@ -6,7 +6,7 @@ func TestSuggestions(t *testing.T) {
 	two := gatewayManifest("edge", httpListener) + gatewayManifest("inner", httpListener)
 	runCases(t, []commandCase{
 		{"a command", "", "trnaslate -f -", outcome{2, "", "Did you mean this?\n\ttranslate\n"}},
-		{"a flag", "", "diff --asume-refs", outcome{2, "", "unknown flag: --asume-refs; did you mean --assume-refs?"}},
+		{"a flag", "", "diff --assmue-refs", outcome{2, "", "unknown flag: --assmue-refs; did you mean --assume-refs?"}},
 		{"the start of a flag", "", "bootstrap --ingress nginx", outcome{2, "", "did you mean --ingress-class?"}},
 		{"one dash", "", "translate -gateway=edge", outcome{2, "", "did you mean --gateway?"}},
 		{"a flag like no other", "", "serve --verbose", outcome{2, "", "; see xdskit serve --help"}},
@@ -14,7 +14,7 @@ func TestSuggestions(t *testing.T) {
 		{"a registry", "", "serve --allow-registries consol", outcome{2, "", "did you mean consul?"}},
 		{"a proxy's name", two, "translate -f - --gateway iner", outcome{2, "", "did you mean --gateway default/inner?"}},
 		{"a proxy's namespace and kind", two, "translate -f - --istio-gateway infra/edge", outcome{2, "", "did you mean --gateway default/edge?"}},
-		{"a sidecar's namespace", serviceManifest, "translate -f - --sidecar defualt", outcome{0, "listeners:", "nothing in the namespace defualt; did you mean default?"}},
+		{"a sidecar's namespace", serviceManifest, "translate -f - --sidecar defaulz", outcome{0, "listeners:", "nothing in the namespace defaulz; did you mean default?"}},
 	})
 }
 
