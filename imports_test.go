@@ -30,7 +30,7 @@ var layers = [][]string{
 	{"internal/engine"},
 	{"translate"},
 	{"cache", "bootstrap", "internal/render"},
-	{"ads", "internal/explain"},
+	{"ads", "internal/compare", "internal/explain"},
 	{"internal/audit"},
 	{"controller"},
 	{"xdstest", "cmd/xdskit"},

@@ -25,7 +25,7 @@ type checkCommand struct {
 }
 
 func newCheckCommand() *cobra.Command {
-	c := &checkCommand{}
+	c := &checkCommand{output: "text", failOn: effectNames[0]}
 	cmd := &cobra.Command{
 		Use:   "check -f PATH... [PROXY]",
 		Short: "List every problem of some manifests, and the rules that can never match",
@@ -36,21 +36,17 @@ func newCheckCommand() *cobra.Command {
 		RunE: c.run,
 	}
 	c.register(cmd)
-	cmd.Flags().StringVarP(&c.output, "output", "o", "text", "the `FORMAT`: text or json")
-	cmd.Flags().StringVar(&c.failOn, "fail-on", effectNames[0], "the mildest `EFFECT` that exits 1: "+strings.Join(effectNames, ", "))
+	registerChoice(cmd, &c.output, "output", "o", "the `FORMAT`: text or json", "text", "json")
+	registerChoice(cmd, &c.failOn, "fail-on", "", "the mildest `EFFECT` that exits 1: "+strings.Join(effectNames, ", "), effectNames...)
 	return cmd
 }
 
 func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
-	threshold := slices.Index(effectNames, c.failOn)
-	if threshold < 0 || c.output != "text" && c.output != "json" {
-		return fmt.Errorf("-o takes text or json, and --fail-on one of %s", strings.Join(effectNames, ", "))
-	}
 	set, options, loadProblems, err := c.load(cmd, args)
 	if err != nil {
 		return err
 	}
-	proxies, err := c.proxies(set, options)
+	proxies, err := c.proxies(cmd, set, options)
 	if err != nil {
 		return err
 	}
@@ -62,6 +58,7 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.print(cmd, found); err != nil {
 		return err
 	}
+	threshold := slices.Index(effectNames, c.failOn)
 	if slices.ContainsFunc(found.Problems, func(p model.Problem) bool { return slices.Index(effects, p.Effect) >= threshold }) {
 		return errFound
 	}
@@ -69,22 +66,17 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 }
 
 // proxies returns the named one, or else all.
-func (c *checkCommand) proxies(set model.Set, options model.Options) ([]model.Proxy, error) {
+func (c *checkCommand) proxies(cmd *cobra.Command, set model.Set, options model.Options) ([]model.Proxy, error) {
 	all, err := translate.Proxies(set, options)
 	if err != nil {
 		return nil, err
 	}
-	flagged, isNamed := c.proxy.named(c.input.namespace)
-	if isNamed {
-		chosen, err := c.proxy.choose(all, c.input.namespace)
-		return []model.Proxy{chosen}, err
+	if flagged, isNamed := c.proxy.named(c.input.namespace); isNamed {
+		noteMistypedNamespace(cmd, flagged, set)
+	} else if all = append(all, audit.Sidecars(set)...); len(all) == 0 {
+		return nil, nil
 	}
-	for i := range all {
-		if all[i].Labels = flagged.Labels; all[i].Kind == model.Ingress {
-			all[i].Dialect = flagged.Dialect
-		}
-	}
-	return all, nil
+	return c.proxy.chooseAll(all, c.input.namespace)
 }
 
 func (c *checkCommand) print(cmd *cobra.Command, found audit.Findings) error {
@@ -95,10 +87,10 @@ func (c *checkCommand) print(cmd *cobra.Command, found audit.Findings) error {
 		}
 		return err
 	}
-	printProblems(cmd, found.Problems)
+	noteMissingReferences(cmd, found.Problems)
 	if len(found.Proxies) == 0 {
-		note(cmd, "the input has no Gateway or Ingress, so no route was checked; add it, or ask for the mesh with --sidecar NS")
+		note(cmd, "the input has no Gateway, Ingress or rule for a mesh, so no route was checked; add one with -f")
 	}
-	_, err := fmt.Fprint(cmd.OutOrStdout(), found.Summary(paletteFor(cmd.OutOrStdout())))
+	_, err := fmt.Fprint(cmd.OutOrStdout(), found.Text(paletteFor(cmd.OutOrStdout())))
 	return err
 }

@@ -57,6 +57,7 @@ func (f *subjectFlags) translate(cmd *cobra.Command, morePaths []string) (subjec
 		printProblems(cmd, problems)
 		return subject{}, err
 	}
+	noteMistypedNamespace(cmd, s.proxy, set)
 	if s.result, err = translate.Build(set, s.proxy, options); err != nil {
 		return subject{}, err
 	}

@@ -40,9 +40,12 @@ func (f Findings) Document() Document {
 	return d
 }
 
-// Summary returns the counts, for people.
-func (f Findings) Summary(palette render.Palette) string {
+// Text returns the problems and then the counts, for people.
+func (f Findings) Text(palette render.Palette) string {
 	var text strings.Builder
+	for _, problem := range f.Problems {
+		text.WriteString(problem.String() + "\n")
+	}
 	verdict := palette.Green("No problems")
 	if len(f.Problems) > 0 {
 		verdict = palette.Red(counted(len(f.Problems), "problem", "problems"))
