@@ -26,12 +26,12 @@ func TestCheck(t *testing.T) {
 		{"every proxy", sound + gatewayManifest("inner", "{name: a, port: 80, protocol: SMTP}"), "check -f -", outcome{1, " in 2 proxies\n", ""}},
 		{"the named proxy", sound + gatewayManifest("inner", "{name: a, port: 80, protocol: SMTP}"), "check -f - --gateway edge", outcome{0, "No problems in 1 proxy\n", ""}},
 		{"no proxy", serviceManifest, "check -f -", outcome{0, "No problems", "no route was checked"}},
-		{"a mesh", "", mistakes, outcome{1, "reviews.yaml:17: VirtualService/default/reviews: spec.http[1].match[0]: it can never match", ""}},
+		{"a mesh", "", mistakes, outcome{1, "reviews.yaml:17: VirtualService/default/reviews: spec.http[1]: it can never match", ""}},
 		{"as JSON", "", mistakes + " -o json", outcome{1, `"reason": "Unreachable"`, ""}},
 		{"a threshold that is met", "", mistakes + " --fail-on error", outcome{1, "3 problems", ""}},
 		{"no threshold", "", mistakes + " --fail-on never", outcome{0, "3 problems", ""}},
 		{"a mistyped threshold", "", mistakes + " --fail-on droped", outcome{2, "", "did you mean dropped?"}},
-		{"a migration", migrated, "check -f - --assume-refs", outcome{1, "Annotations of 1 Ingress: 2 carried, 1 approximated, 1 refused\n", ""}},
+		{"a migration", migrated, "check -f - --assume-refs", outcome{1, "Annotations of 1 Ingress: 1 carried, 2 approximated, 1 refused\n", ""}},
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/xdskit/xdskit/internal/render"
@@ -57,7 +58,7 @@ func (f Findings) Text(palette render.Palette) string {
 			uses  map[string]int
 		}{{palette.Yellow("approximated"), a.Approximated}, {palette.Red("refused     "), a.Refused}} {
 			for _, key := range slices.Sorted(maps.Keys(group.uses)) {
-				fmt.Fprintf(&text, "%s %4d  %q\n", group.label, group.uses[key], key)
+				fmt.Fprintf(&text, "%s %4d  %s\n", group.label, group.uses[key], strings.Trim(strconv.Quote(key), `"`))
 			}
 		}
 		fmt.Fprintf(&text, "Annotations of %s: %d carried, %d approximated, %d refused\n",

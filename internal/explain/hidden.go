@@ -2,7 +2,6 @@ package explain
 
 import (
 	"fmt"
-	"maps"
 	"regexp/syntax"
 	"slices"
 	"strings"
@@ -65,7 +64,7 @@ func (r *Reach) addHost(host *routev3.VirtualHost, cluster string) {
 
 // Problems returns one for each match that no request reaches, in no order.
 func (r *Reach) Problems() (problems []model.Problem) {
-	for hidden, hider := range maps.All(r.hiders) {
+	for hidden, hider := range r.withCutOff() {
 		source, found := r.sources.Of(hidden.name, hidden.cluster)
 		if !found || hider == "" || source.Field == "" {
 			continue

@@ -50,6 +50,9 @@ func TestOneRuleHidesAnother(t *testing.T) {
 		{a + ", " + b, a, false},
 		{a, "headers: {a: {exact: other}}", false},
 		{"uri: {prefix: /}", a, true},
+		{"name: all", a, true},
+		{"uri: {regex: '.*'}", a, true},
+		{"sourceNamespace: default", a, false},
 	} {
 		problems := unreachable(inOrder(t, c.first, c.second))
 		if !c.hides {
@@ -58,7 +61,7 @@ func TestOneRuleHidesAnother(t *testing.T) {
 			}
 			continue
 		}
-		if len(problems) != 1 || problems[0].Line != 10 || problems[0].Field != "spec.http[1].match[0]" || !strings.Contains(problems[0].Message, "spec.http[0].match[0] (") {
+		if len(problems) != 1 || problems[0].Line != 10 || problems[0].Field != "spec.http[1]" || !strings.Contains(problems[0].Message, "spec.http[0] (") {
 			t.Errorf("{%s} must hide {%s}: %v", c.first, c.second, problems)
 		}
 	}

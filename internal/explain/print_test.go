@@ -18,7 +18,7 @@ func TestText(t *testing.T) {
 		rows    []string
 	}{
 		"a rewrite": {edge, explain.Request{URL: "shop.test/x/../api/a?b", Headers: gold}, []string{
-			"cleaned to /api/a?b", "rule HTTPRoute/default/shop spec.rules[0].matches[0] (testdata/shop.yaml:15)", "policy timeout: 3s",
+			"cleaned to /api/a?b", "rule HTTPRoute/default/shop spec.rules[0] (testdata/shop.yaml:15)", "policy timeout: 3s",
 			"forwards to outbound|80||web.default.svc.cluster.local", "as inner.test/v2/a?b", "endpoints 10.1.0.1:3000",
 		}},
 		"shares": {edge, explain.Request{URL: "shop.test/split"}, []string{
@@ -28,7 +28,7 @@ func TestText(t *testing.T) {
 		"a templated redirect": {nginx, explain.Request{URL: "old.test/a?b"}, []string{"redirects 301 to https://new.test/a?b"}},
 		"a missing backend":    {edge, explain.Request{URL: "shop.test/broken"}, []string{"answers 500", "because testdata/shop.yaml:24: "}},
 		"a missed rule": {edge, explain.Request{URL: "shop.test/api"}, []string{
-			"answers 404", "nearest HTTPRoute/default/shop spec.rules[0].matches[0] (testdata/shop.yaml:15): the header x-tier must be gold",
+			"answers 404", "nearest HTTPRoute/default/shop spec.rules[0] (testdata/shop.yaml:15): the header x-tier must be gold",
 		}},
 		"a missed host":      {edge, explain.Request{URL: "shpo.test/"}, []string{"answers 404", "nearest host shop.test"}},
 		"a missed port":      {edge, explain.Request{URL: "shop.test:81/"}, []string{"because no listener has port 81", "nearest listener tcp/80"}},
