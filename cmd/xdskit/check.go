@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -45,6 +46,9 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 	set, options, loadProblems, err := c.load(cmd, args)
 	if err != nil {
 		return err
+	}
+	if set.Len()+len(loadProblems) == 0 { // as when the command before a pipe has failed
+		return errors.New("the input holds no object to check")
 	}
 	proxies, err := c.proxies(cmd, set, options)
 	if err != nil {

@@ -18,6 +18,28 @@ spec:
   defaultBackend: {service: {name: web, port: {number: 80}}}
 `
 
+func virtualService(rules string) string {
+	return "{apiVersion: networking.istio.io/v1, kind: VirtualService, metadata: {name: web}, spec: {hosts: [web], http: [" + rules + "]}}\n"
+}
+
+func TestDiffCoversTheMeshAndHiddenRules(t *testing.T) {
+	const wide, narrow = "{match: [{uri: {prefix: /a}}], route: [{destination: {host: web}}]}", "{match: [{uri: {prefix: /a/b}}], redirect: {uri: /c}}"
+	t.Chdir(t.TempDir())
+	save(t, ".", "old.yaml", serviceManifest+virtualService(narrow+", "+wide))
+	save(t, ".", "hidden.yaml", serviceManifest+virtualService(wide+", "+narrow))
+	runCases(t, []commandCase{
+		{"a swap", "", "diff old.yaml hidden.yaml", outcome{1, "  + hidden.yaml:", ""}},
+		{"another file", "\n" + serviceManifest + virtualService(wide+", "+narrow), "diff hidden.yaml -", outcome{0, "No difference.", ""}},
+	})
+}
+
+func TestAFaultOfGRPCFailsATable(t *testing.T) {
+	t.Chdir(t.TempDir())
+	save(t, ".", "table.yaml", "tests: [{url: web, expect: {backend: web}}]")
+	aborted := serviceManifest + virtualService("{fault: {abort: {grpcStatus: UNAVAILABLE, percentage: {value: 100}}}, route: [{destination: {host: web}}]}")
+	runCases(t, []commandCase{{"every request", aborted, "test -f - --sidecar default table.yaml", outcome{1, "with the gRPC status 14", ""}}})
+}
+
 func TestCheck(t *testing.T) {
 	const mistakes = "check -f ../../examples/mistakes"
 	sound := gatewayManifest("edge", httpListener) + routeManifest + serviceManifest
@@ -26,6 +48,8 @@ func TestCheck(t *testing.T) {
 		{"every proxy", sound + gatewayManifest("inner", "{name: a, port: 80, protocol: SMTP}"), "check -f -", outcome{1, " in 2 proxies\n", ""}},
 		{"the named proxy", sound + gatewayManifest("inner", "{name: a, port: 80, protocol: SMTP}"), "check -f - --gateway edge", outcome{0, "No problems in 1 proxy\n", ""}},
 		{"no proxy", serviceManifest, "check -f -", outcome{0, "No problems", "no route was checked"}},
+		{"no input", "", "check -f -", outcome{2, "", "no object to check"}},
+		{"a rule for some workloads", serviceManifest + virtualService("{match: [{sourceLabels: {app: x}}], route: [{destination: {host: web, subset: v9}}]}"), "check -f -", outcome{1, `a subset "v9"`, ""}},
 		{"a mesh", "", mistakes, outcome{1, "reviews.yaml:17: VirtualService/default/reviews: spec.http[1]: it can never match", ""}},
 		{"as JSON", "", mistakes + " -o json", outcome{1, `"reason": "Unreachable"`, ""}},
 		{"a threshold that is met", "", mistakes + " --fail-on error", outcome{1, "3 problems", ""}},

@@ -8,7 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/xdskit/xdskit/cache"
+	"github.com/xdskit/xdskit/internal/audit"
 	"github.com/xdskit/xdskit/internal/compare"
+	"github.com/xdskit/xdskit/internal/explain"
 	"github.com/xdskit/xdskit/model"
 	"github.com/xdskit/xdskit/translate"
 )
@@ -53,6 +55,7 @@ type side struct {
 	proxies      []model.Proxy
 	translations *cache.Cache
 	problems     []model.Problem
+	reach        *explain.Reach
 }
 
 func (c *diffCommand) load(cmd *cobra.Command, path string, options model.Options) (s side, err error) {
@@ -62,6 +65,10 @@ func (c *diffCommand) load(cmd *cobra.Command, path string, options model.Option
 	if s.proxies, err = translate.Proxies(s.set, options); err != nil {
 		return s, err
 	}
+	if _, isNamed := c.proxy.named(c.input.namespace); !isNamed {
+		s.proxies = append(s.proxies, audit.Sidecars(s.set)...)
+	}
+	s.reach = explain.NewReach(explain.NewSources(s.set))
 	if s.translations, err = cache.New(options); err != nil {
 		return s, err
 	}
@@ -74,12 +81,13 @@ func (s *side) translate(proxy model.Proxy) (*translate.Result, error) {
 	result, err := s.translations.Get(proxy)
 	if err == nil {
 		s.problems = append(s.problems, result.Problems()...)
+		s.reach.Add(result, proxy.Cluster)
 	}
 	return result, err
 }
 
 func (s *side) distinctProblems() []model.Problem {
-	return slices.Compact(slices.SortedFunc(slices.Values(s.problems), model.Problem.Compare))
+	return slices.Compact(slices.SortedFunc(slices.Values(slices.Concat(s.problems, s.reach.Problems())), model.Problem.Compare))
 }
 
 func (c *diffCommand) run(cmd *cobra.Command, args []string) error {

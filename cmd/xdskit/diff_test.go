@@ -38,7 +38,7 @@ func TestDiff(t *testing.T) {
 		{"proxies that change alike", edge + inner, "diff empty.yaml -", outcome{1, "gateway default/edge, gateway default/inner\n", ""}},
 		{"only the named proxy", old + inner, "diff old.yaml - --gateway edge", outcome{0, "No difference.", ""}},
 		{"a flag for another kind of proxy", old, "diff old.yaml - --dialect higress", outcome{0, "No difference.", ""}},
-		{"a cluster", old + balanced, "diff old.yaml -", outcome{1, "No client's connection is drained. Upstream connections are replaced for 1 cluster.\n", ""}},
+		{"a cluster", old + balanced, "diff old.yaml - --gateway edge", outcome{1, "No client's connection is drained. Upstream connections are replaced for 1 cluster.\n", ""}},
 		{"Envoy's rules are not gRPC's", old + balanced, "diff old.yaml - --grpc default", outcome{1, "LEAST_REQUEST\n\nNo client's connection is drained.\n", ""}},
 		{"a sidecar's name table", old + strings.Replace(serviceManifest, "{ports", "{clusterIP: 10.0.0.1, ports", 1), "diff old.yaml - --sidecar default", outcome{1, "name table\n", ""}},
 		{"a problem that appears", "", "diff old.yaml unfinished.yaml", outcome{1, "problems\n  + unfinished.yaml:9: HTTPRoute/default/shop: ", "--assume-refs"}},

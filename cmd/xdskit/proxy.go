@@ -135,6 +135,7 @@ func (f *proxyFlags) chooseAll(choices []model.Proxy, defaultNamespace string) (
 
 func withIdentity(workload, of model.Proxy) model.Proxy {
 	workload.Kind, workload.Namespace, workload.Name, workload.Cluster = of.Kind, of.Namespace, of.Name, cmp.Or(workload.Cluster, of.Cluster)
+	workload.Labels = cmp.Or(workload.Labels, of.Labels)
 	return workload
 }
 

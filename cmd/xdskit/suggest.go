@@ -31,7 +31,7 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
 		// A long flag with one dash is taken for a run of short ones.
 		written, _, _ := strings.Cut(cmp.Or(unknown.GetSpecifiedShortnames(), unknown.GetSpecifiedName()), "=")
-		if nearest := nearestFlag(cmd, written); nearest != "" {
+		if nearest := nearestFlag(cmd, written); nearest != "" && len(written) > 1 {
 			return fmt.Errorf("%w; did you mean --%s?", err, nearest)
 		}
 	}

@@ -52,7 +52,7 @@ func (f Findings) Text(palette render.Palette) string {
 		verdict = palette.Red(counted(len(f.Problems), "problem", "problems"))
 	}
 	fmt.Fprintf(&text, "%s in %s\n", verdict, counted(len(f.Proxies), "proxy", "proxies"))
-	if a := f.Annotations; a != nil {
+	if a := f.Annotations; a != nil && a.Ingresses > 0 {
 		for _, group := range []struct {
 			label string
 			uses  map[string]int

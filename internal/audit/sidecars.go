@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"slices"
 
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
@@ -10,20 +11,45 @@ import (
 	"github.com/xdskit/xdskit/model"
 )
 
-// Sidecars returns one for each namespace that has rules for the mesh, in order.
+// Sidecars returns, in order, one for each namespace that has rules for the mesh, and one for each
+// kind of workload that a Sidecar or an HTTP match singles out.
 func Sidecars(set model.Set) []model.Proxy {
-	var homes []model.Key
+	var sidecars []model.Proxy
 	for key, located := range set.All() {
-		if isForMesh(key, located.Object) {
-			homes = append(homes, model.Key{Namespace: key.Namespace, Cluster: key.Cluster})
+		if !isForMesh(key, located.Object) {
+			continue
+		}
+		for _, w := range append(singledOut(located.Object), workload{}) {
+			sidecar := model.Proxy{Kind: model.Sidecar, Namespace: cmp.Or(w.namespace, key.Namespace), Cluster: key.Cluster, Labels: model.LabelsOf(w.labels)}
+			if sidecar.Validate() == nil { // else the object has a problem of its own
+				sidecars = append(sidecars, sidecar)
+			}
 		}
 	}
-	slices.SortFunc(homes, model.Key.Compare)
-	var sidecars []model.Proxy
-	for _, home := range slices.Compact(homes) {
-		sidecars = append(sidecars, model.Proxy{Kind: model.Sidecar, Namespace: home.Namespace, Cluster: home.Cluster})
+	slices.SortFunc(sidecars, func(a, b model.Proxy) int {
+		return cmp.Or(cmp.Compare(a.Cluster, b.Cluster), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Labels, b.Labels))
+	})
+	return slices.Compact(sidecars)
+}
+
+// A workload without a namespace is in that of the object which names it.
+type workload struct {
+	namespace string
+	labels    map[string]string
+}
+
+func singledOut(object model.Object) (workloads []workload) {
+	switch object := object.(type) {
+	case *api.Sidecar:
+		workloads = append(workloads, workload{labels: object.Spec.GetWorkloadSelector().GetLabels()})
+	case *api.VirtualService:
+		for _, rule := range object.Spec.GetHttp() {
+			for _, match := range rule.GetMatch() {
+				workloads = append(workloads, workload{match.GetSourceNamespace(), match.GetSourceLabels()})
+			}
+		}
 	}
-	return sidecars
+	return workloads
 }
 
 func isForMesh(key model.Key, object model.Object) bool {

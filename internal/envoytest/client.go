@@ -26,6 +26,7 @@ type Request struct {
 	Protocol string
 	// Headers are lines such as "Accept: text/plain".
 	Headers []string
+	Body    string
 }
 
 // Response is a whole response. A redirect is not followed.
@@ -124,5 +125,5 @@ func (r Request) text() string {
 	if r.Host != "" {
 		lines = append(lines, "Host: "+r.Host)
 	}
-	return strings.Join(append(lines, r.Headers...), "\r\n") + "\r\n\r\n"
+	return strings.Join(append(lines, r.Headers...), "\r\n") + "\r\n\r\n" + r.Body
 }

@@ -22,8 +22,9 @@ func unpack(packed *anypb.Any) proto.Message {
 }
 
 func (w *walk) connect() {
+	isAimed := w.request.to.IsValid()
 	w.resolveDestination()
-	l := w.findListener()
+	l := w.findListener(isAimed)
 	if l == nil {
 		w.end(Refuses, 0, "no listener has port %d", w.request.port)
 		w.missListeners()
@@ -72,8 +73,9 @@ func (w *walk) resolveDestination() {
 	}
 }
 
-// findListener takes a gateway's port as it is written, or as it is bound.
-func (w *walk) findListener() *listenerv3.Listener {
+// findListener takes a gateway's port as it is written, or as it is bound. A client that is not aimed
+// at an address is taken to connect to whichever the listener has.
+func (w *walk) findListener(isAimed bool) *listenerv3.Listener {
 	r := w.request
 	var best *listenerv3.Listener
 	bestRank := 0
@@ -88,7 +90,7 @@ func (w *walk) findListener() *listenerv3.Listener {
 			rank = 4
 		case isOnPort && bound.IsUnspecified():
 			rank = 3
-		case isOnPort && (l.BindToPort == nil || l.BindToPort.Value) && !r.to.IsValid():
+		case isOnPort && (l.BindToPort == nil || l.BindToPort.Value) && !isAimed:
 			rank = 2
 		case l.GetUseOriginalDst().GetValue():
 			rank = 1
@@ -228,7 +230,7 @@ func (w *walk) relay(proxy *tcpproxyv3.TcpProxy) {
 	}
 	for _, weighted := range clusters {
 		o := Outcome{Action: Relays, Share: float64(weighted.Weight) / total, Policies: slices.Clip(w.policies)}
-		if exists := w.reach(&o, weighted.Name); !exists || len(o.Endpoints) == 0 {
+		if exists := w.reach(&o, weighted.Name); !exists {
 			o.Action = Refuses
 		}
 		w.Outcomes = append(w.Outcomes, o)

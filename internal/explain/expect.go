@@ -32,7 +32,7 @@ type Want struct {
 func PolicyNames() []string {
 	return []string{
 		"address list", "affinity", "backend tls", "bandwidth limit", "basic auth", "body limit", "client certificate", "cors", "error pages",
-		"external auth", "fault", "filter", "idle timeout", "mirror", "plugin", "proxy protocol", "rate limit", "request headers",
+		"external auth", "fault", "filter", "idle timeout", "method", "mirror", "plugin", "proxy protocol", "rate limit", "request headers",
 		"response headers", "response rewrites", "retries", "rpc", "timeout", "tools",
 	}
 }
@@ -43,6 +43,12 @@ func (want Want) Validate() error {
 	isEmpty := want.Backend+want.Host+want.Path+want.Location+want.Rule == "" && want.Status+len(want.Backends)+len(want.With)+len(want.Without) == 0
 	faults.Require(!isEmpty || want.Refused, "", "it expects nothing; add a backend, a status or a location")
 	faults.Require(want.Backend == "" || len(want.Backends) == 0, "backends", "cannot be combined with backend")
+	faults.Require(want.Rule == "" || strings.Count(want.Rule, "/") >= 2, "rule", "must start with KIND/NAMESPACE/NAME")
+	total := 0.0
+	for _, percent := range want.Backends {
+		total += percent
+	}
+	faults.Require(total <= 100+shareTolerance*float64(len(want.Backends)), "backends", "are percentages, and add up to more than 100")
 	for _, name := range slices.Concat(want.With, want.Without) {
 		if !slices.Contains(PolicyNames(), name) {
 			faults.Add(map[bool]string{true: "with", false: "without"}[slices.Contains(want.With, name)], unknownPolicy(name))
@@ -85,7 +91,9 @@ func (x *Explainer) Expect(request Request, want Want) (differences []string, _ 
 	return differences, nil
 }
 
-// hasShares allows half a percent, so that a third can be written 33.
+// shareTolerance, in percent, lets a third be written 33.
+const shareTolerance = 0.5
+
 func hasShares(outcomes []Outcome, want map[string]float64) bool {
 	named := 0.0
 	for backend, percent := range want {
@@ -95,7 +103,7 @@ func hasShares(outcomes []Outcome, want map[string]float64) bool {
 				got += 100 * o.Share
 			}
 		}
-		if named += got; math.Abs(got-percent) > 0.5 {
+		if named += got; math.Abs(got-percent) > shareTolerance {
 			return false
 		}
 	}
@@ -137,6 +145,8 @@ func (o Outcome) differences(want Want) (found []string) {
 	differ(want.Host != "", o.Action == Forwards && o.Host == want.Host, "the host %s at the backend, but %s", want.Host, fate)
 	differ(want.Path != "", o.Action == Forwards && o.Target == want.Path, "the path %s at the backend, but %s", want.Path, fate)
 	differ(want.Rule != "", strings.HasPrefix(matchOf(o.Route)+"/", want.Rule+"/"), "the rule %s, but it meets %s", want.Rule, cmp.Or(matchOf(o.Route), "none"))
+	isAboutPolicies := len(want.Without) > 0 && want.Status == 0 && !want.Refused
+	differ(isAboutPolicies, o.Action == Relays || o.Route != "", "a rule to be met, but %s", o.Summary())
 	for _, name := range want.With {
 		differ(true, has(name), "the policy %s, but it is not in force", name)
 	}

@@ -30,6 +30,7 @@ func TestExpect(t *testing.T) {
 		{"/split", explain.Want{Backends: map[string]float64{"web": 67, "idle": 33}}, ""},
 		{"/split", explain.Want{Backends: map[string]float64{"web": 67}}, "for 33.33% it is forwarded"},
 		{"/split", explain.Want{Backend: "web"}, "for 33.33% it is forwarded"},
+		{"/none", explain.Want{Without: []string{"cors"}}, "want a rule to be met, but it is answered 404"},
 		{"/old", explain.Want{Status: 301, Location: "https://shop.test/old"}, ""},
 		{"/old", explain.Want{Location: "https://shop.test/"}, "but it is redirected (301) to https://shop.test/old"},
 	} {
@@ -45,9 +46,11 @@ func TestABadTableNamesItsLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                   "tests: must list some requests",
 		"tests:\n- url: a\n": "in.yaml:2: tests[0].expect: it expects nothing",
-		"tests:\n- url: a\n  expect: {backed: b}\n":       "in.yaml:3: tests[0].expect.backed: ",
-		"tests:\n- url: a\n  expect: {with: [timeuot]}\n": "did you mean timeout?",
-		"tests:\n- url: ftp://a\n  expect: {status: 1}\n": "in.yaml:2: tests[0]: the URL must start",
+		"tests:\n- url: a\n  expect: {backed: b}\n":                  "in.yaml:3: tests[0].expect.backed: ",
+		"tests:\n- url: a\n  expect: {with: [timeuot]}\n":            "did you mean timeout?",
+		"tests:\n- url: a\n  expect: {rule: HTTPRoute}\n":            "must start with KIND/NAMESPACE/NAME",
+		"tests:\n- url: a\n  expect: {backends: {a: 100, b: 100}}\n": "more than 100",
+		"tests:\n- url: ftp://a\n  expect: {status: 1}\n":            "in.yaml:2: tests[0]: the URL must start",
 	} {
 		if _, err := explain.LoadTable(fileOf(t, text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)

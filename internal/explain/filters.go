@@ -121,9 +121,9 @@ func (p *passage) meet(config proto.Message) {
 	case *faultv3.HTTPFault:
 		p.meetFault(config)
 	case *bodysizev3.BodySizeLimit:
-		p.note("body limit", fmt.Sprint(config.MaxRequestBytes.GetValue(), " bytes"), "")
+		p.meetBodyLimit(uint64(config.MaxRequestBytes.GetValue()), "")
 	case *bufferv3.Buffer:
-		p.note("body limit", fmt.Sprint(config.MaxRequestBytes.GetValue(), " bytes, which are read first"), "")
+		p.meetBodyLimit(uint64(config.MaxRequestBytes.GetValue()), ", which are read first")
 	case *sessionv3.StatefulSessionPerRoute:
 		p.note("affinity", "a client stays with its endpoint", "")
 	case *customresponsev3.CustomResponse:
@@ -136,6 +136,13 @@ func (p *passage) meet(config proto.Message) {
 		p.note("tools", p.filter, "the body says which tool is called, and so what the backend gets")
 	default:
 		p.note("filter", p.filter, "it is not one of xdskit's own, and may change the request, or answer it")
+	}
+}
+
+func (p *passage) meetBodyLimit(limit uint64, remark string) {
+	p.note("body limit", fmt.Sprint(limit, " bytes", remark), "")
+	if length, err := strconv.ParseUint(p.request.headers["content-length"], 10, 64); err == nil && length > limit {
+		p.refuse(http.StatusRequestEntityTooLarge, "its Content-Length is over the limit")
 	}
 }
 
@@ -189,8 +196,11 @@ func (p *passage) meetFault(fault *faultv3.HTTPFault) {
 	}
 	switch share, status := fractionOf(fault.Abort.GetPercentage(), 0), int(fault.Abort.GetHttpStatus()); {
 	case share == 0:
-	case share < 1 || status == 0:
+	case share < 1:
 		p.note("fault", "", Percent(share)+" of requests are failed on purpose")
+	case status == 0:
+		p.note("fault", "", "")
+		p.refuse(http.StatusOK, fmt.Sprint("every request is failed on purpose, with the gRPC status ", fault.Abort.GetGrpcStatus()))
 	case strings.HasPrefix(p.filter, "plugin/") && status == http.StatusBadRequest:
 		p.refuse(status, "the Host is malformed")
 	case strings.HasPrefix(p.filter, "plugin/"):

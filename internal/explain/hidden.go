@@ -1,7 +1,9 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"regexp/syntax"
 	"slices"
 	"strings"
@@ -64,18 +66,27 @@ func (r *Reach) addHost(host *routev3.VirtualHost, cluster string) {
 
 // Problems returns one for each match that no request reaches, in no order.
 func (r *Reach) Problems() (problems []model.Problem) {
-	for hidden, hider := range r.withCutOff() {
-		source, found := r.sources.Of(hidden.name, hidden.cluster)
-		if !found || hider == "" || source.Field == "" {
-			continue
-		}
-		if other, found := r.sources.Of(hider, hidden.cluster); found {
+	hiders := map[Source]string{}
+	all := r.withCutOff()
+	for _, route := range slices.SortedFunc(maps.Keys(all), func(a, b routeOf) int { return strings.Compare(a.name, b.name) }) {
+		source, _ := r.sources.Of(route.name, route.cluster)
+		hider := all[route]
+		if other, found := r.sources.Of(hider, route.cluster); found && r.maySpareSome(other, hider, source) {
+			hider = ""
+		} else if found {
 			hider = other.String()
 		}
-		problems = append(problems, model.Problem{
-			Object: source.Object, Field: source.Field, File: source.File, Line: source.Line, Reason: Unreachable, Effect: model.Ignored,
-			Message: fmt.Sprintf("it can never match, as %s takes all of its requests first; remove it, or narrow that one", hider),
-		})
+		if _, seen := hiders[source]; !seen || hider == "" { // one field can stand behind several routes
+			hiders[source] = hider
+		}
+	}
+	for source, hider := range hiders {
+		if hider != "" && source.Field != "" && source.Field != defaultBackendField { // a last resort is not meant to be reached
+			problems = append(problems, model.Problem{
+				Object: source.Object, Field: source.Field, File: source.File, Line: source.Line, Reason: Unreachable, Effect: model.Ignored,
+				Message: fmt.Sprintf("it can never match, as %s takes all of its requests first; remove it, or narrow that one", hider),
+			})
+		}
 	}
 	return problems
 }
@@ -139,12 +150,13 @@ func expressionOf(pattern string) pathMatch {
 		parts = parts[:len(parts)-1]
 	}
 	switch {
+	case plain.text != "" && plain.text[0] != '/':
 	case len(parts) == 0:
 		return plain
 	case len(parts) == 1 && parts[0].Op == syntax.OpStar && (parts[0].Sub[0].Op == syntax.OpAnyCharNotNL || parts[0].Sub[0].Op == syntax.OpAnyChar):
-		plain.kind, plain.text = prefix, "/"+strings.TrimPrefix(plain.text, "/")
+		plain.kind, plain.text = prefix, cmp.Or(plain.text, "/")
 		return plain
-	case !plain.ignoreCase && strings.HasPrefix(plain.text, "/"):
+	case !plain.ignoreCase && plain.text != "":
 		own.start = plain.text
 	}
 	return own

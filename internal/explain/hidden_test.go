@@ -53,6 +53,8 @@ func TestOneRuleHidesAnother(t *testing.T) {
 		{"name: all", a, true},
 		{"uri: {regex: '.*'}", a, true},
 		{"sourceNamespace: default", a, false},
+		{"sourceNamespace: default, " + a, a, false},
+		{"uri: {regex: 'api.*'}", "uri: {prefix: /api/v1}", false},
 	} {
 		problems := unreachable(inOrder(t, c.first, c.second))
 		if !c.hides {
@@ -64,6 +66,13 @@ func TestOneRuleHidesAnother(t *testing.T) {
 		if len(problems) != 1 || problems[0].Line != 10 || problems[0].Field != "spec.http[1]" || !strings.Contains(problems[0].Message, "spec.http[0] (") {
 			t.Errorf("{%s} must hide {%s}: %v", c.first, c.second, problems)
 		}
+	}
+}
+
+func TestOnlyTheHiddenMatchOfARuleIsNamed(t *testing.T) {
+	problems := unreachable(inOrder(t, "uri: {exact: /x}", "uri: {exact: /x}}, {uri: {exact: /y}"))
+	if len(problems) != 1 || problems[0].Field != "spec.http[1].match[0]" {
+		t.Errorf("got %v", problems)
 	}
 }
 

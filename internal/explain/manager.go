@@ -24,6 +24,13 @@ const (
 func (w *walk) manage(manager *hcmv3.HttpConnectionManager) {
 	table := w.table(manager.GetRds().GetRouteConfigName())
 	w.cleanHeaders(manager, table)
+	if !slices.Contains(strings.Fields("GET HEAD POST PUT PATCH DELETE OPTIONS TRACE"), w.request.headers[":method"]) {
+		w.policies = append(w.policies, Policy{Name: "method", Depends: "over HTTP/1, Envoy answers 400 to a method that it does not know"})
+	}
+	if path, _ := w.request.path(); manager.GetNormalizePath().GetValue() && strings.Contains(path, "%00") {
+		w.end(Answers, http.StatusBadRequest, "a path with %%00 cannot be normalized")
+		return
+	}
 	w.cleanPath(manager)
 	contentType, _, _ := strings.Cut(w.request.headers["content-type"], "+")
 	w.IsGRPC = contentType == "application/grpc"

@@ -30,11 +30,16 @@ func TestText(t *testing.T) {
 		"a missed rule": {edge, explain.Request{URL: "shop.test/api"}, []string{
 			"answers 404", "nearest HTTPRoute/default/shop spec.rules[0] (testdata/shop.yaml:15): the header x-tier must be gold",
 		}},
-		"a missed host":      {edge, explain.Request{URL: "shpo.test/"}, []string{"answers 404", "nearest host shop.test"}},
-		"a missed port":      {edge, explain.Request{URL: "shop.test:81/"}, []string{"because no listener has port 81", "nearest listener tcp/80"}},
-		"an unknown client":  {nginx, explain.Request{URL: "admin.test/"}, []string{"policy address list", "at run time a client at an address that is not allowed"}},
-		"a forbidden client": {nginx, explain.Request{URL: "admin.test/", From: "192.0.2.1"}, []string{"spec.rules[0].http.paths[0] (testdata/shop.yaml:37)", "answers 403"}},
-		"a sidecar":          {sidecar, explain.Request{URL: "web/"}, []string{"forwards to outbound|80||web.default.svc.cluster.local"}},
+		"a missed host":         {edge, explain.Request{URL: "shpo.test/"}, []string{"answers 404", "nearest host shop.test"}},
+		"a missed port":         {edge, explain.Request{URL: "shop.test:81/"}, []string{"because no listener has port 81", "nearest listener tcp/80"}},
+		"an unknown client":     {nginx, explain.Request{URL: "admin.test/"}, []string{"policy address list", "at run time a client at an address that is not allowed"}},
+		"a forbidden client":    {nginx, explain.Request{URL: "admin.test/", From: "192.0.2.1"}, []string{"spec.rules[0].http.paths[0] (testdata/shop.yaml:37)", "answers 403"}},
+		"a body over the limit": {nginx, explain.Request{URL: "admin.test/", Headers: map[string]string{"content-length": "2000000"}}, []string{"answers 413"}},
+		"an unknown method":     {edge, explain.Request{URL: "shop.test/split", Method: "FOO"}, []string{"at run time over HTTP/1"}},
+		"a sidecar without capture": {
+			model.Proxy{Kind: model.Sidecar, Namespace: "default", Capture: model.CaptureNone}, explain.Request{URL: "web.default/"}, []string{"forwards to outbound|80||web."},
+		},
+		"a sidecar": {sidecar, explain.Request{URL: "web/"}, []string{"forwards to outbound|80||web.default.svc.cluster.local"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			set, result := translated(t, c.proxy, shop)
@@ -57,7 +62,7 @@ func TestText(t *testing.T) {
 func TestARequestThatCannotBeSentIsRefused(t *testing.T) {
 	_, result := translated(t, edge, shop)
 	for _, request := range []explain.Request{
-		{}, {URL: "ftp://a/"}, {URL: "http://a:99999/"}, {URL: "http://user@a/"}, {URL: "a/b c"}, {URL: "a", Method: "CONNECT"},
+		{}, {URL: "ftp://a/"}, {URL: "http://a:99999/"}, {URL: "http://user@a/"}, {URL: "a/b c"}, {URL: "a", Method: "CONNECT"}, {URL: "a", Method: "get"},
 		{URL: "a", Headers: map[string]string{"a b": "c"}}, {URL: "a", Headers: map[string]string{"a": "b\nc"}}, {URL: "a", From: "home"},
 	} {
 		if _, err := explain.New(result).Explain(request); err == nil {

@@ -52,6 +52,8 @@ func (r Request) parse() (*exchange, error) {
 		return nil, errors.New("the URL needs a host name or IP address, with no user name, and a port up to 65535")
 	case check.Target(target) != nil:
 		return nil, errors.New("the URL's path holds a space, control or non-ASCII character; percent-encode it")
+	case r.Method != strings.ToUpper(r.Method):
+		return nil, fmt.Errorf("the method %.40q is refused by Envoy; write it in upper case", r.Method)
 	case check.Token(cmp.Or(r.Method, "GET")) != nil || r.Method == "CONNECT":
 		return nil, fmt.Errorf("%.40q is not a method that can be explained", r.Method)
 	}

@@ -64,7 +64,7 @@ func (w *walk) route(table *routev3.RouteConfiguration, filters []*hcmv3.HttpFil
 
 // isLastResort is true of the routes that take what nothing else does.
 func isLastResort(route string) bool {
-	return strings.HasSuffix(route, "/host/no-match") || route == "unknown-host"
+	return strings.HasSuffix(route, "/host/no-match") || route == "unknown-host" || route == "passthrough"
 }
 
 func fractionOf(percent *typev3.FractionalPercent, unset float64) float64 {

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/xdskit/xdskit/internal/api"
 	"github.com/xdskit/xdskit/internal/kind"
@@ -84,7 +86,7 @@ func (s Sources) Of(route, cluster string) (_ Source, found bool) {
 	source := Source{Object: keys[max(0, slices.IndexFunc(keys, func(key model.Key) bool { return key.Cluster == cluster }))]}
 	located, _ := s.set.Get(source.Object)
 	if rule, _ := strconv.Atoi(parts[3]); isWritten(route) { // the pattern has taken only digits
-		source.Rule, source.Field = fieldsOf(source.Object, located.Object, rule, parts[4])
+		source.Rule, source.Field = fieldsOf(located.Object, rule, parts[4])
 	}
 	if origin := located.Origin; origin != nil {
 		if source.File, source.Line = origin.File, origin.Line; origin.FieldLine != nil && source.Field != "" {
@@ -94,9 +96,9 @@ func (s Sources) Of(route, cluster string) (_ Source, found bool) {
 	return source, true
 }
 
-func fieldsOf(key model.Key, object model.Object, index int, match string) (rule, field string) {
+func fieldsOf(object model.Object, index int, match string) (rule, field string) {
 	var paths []int
-	matches := "matches"
+	rule, matches, count := fmt.Sprintf("spec.rules[%d]", index), "matches", 0
 	switch object := object.(type) {
 	case *networkingv1.Ingress:
 		for _, written := range object.Spec.Rules {
@@ -110,18 +112,33 @@ func fieldsOf(key model.Key, object model.Object, index int, match string) (rule
 		rule = pathField(paths, index)
 	case *api.VirtualService:
 		rule, matches = fmt.Sprintf("spec.http[%d]", index), "match"
+		if !isDelegate(object) { // whose matches are numbered together with its root's
+			count = len(itemOf(object.Spec.GetHttp(), index).GetMatch())
+		}
+	case *gatewayv1.HTTPRoute:
+		count = len(itemOf(object.Spec.Rules, index).Matches)
+	case *gatewayv1.GRPCRoute:
+		count = len(itemOf(object.Spec.Rules, index).Matches)
 	case *model.Route:
 		rule = fmt.Sprintf("rules[%d]", index)
 	default:
-		if key.Group == kind.HTTPRoute.Group {
-			rule = fmt.Sprintf("spec.rules[%d]", index)
-		}
+		return "", ""
 	}
-	if match == "" || rule == "" {
+	if count < 2 {
 		return rule, rule
 	}
-	return rule, rule + "." + matches + "[" + match + "]"
+	return rule, rule + "." + matches + "[" + cmp.Or(match, "0") + "]"
 }
+
+// itemOf gives the zero value for a rule that is implied, not written.
+func itemOf[T any](rules []T, index int) (rule T) {
+	if index < len(rules) {
+		return rules[index]
+	}
+	return rule
+}
+
+const defaultBackendField = "spec.defaultBackend"
 
 // pathField finds a path that is counted across all rules.
 func pathField(paths []int, index int) string {
@@ -131,5 +148,5 @@ func pathField(paths []int, index int) string {
 		}
 		index -= count
 	}
-	return "spec.defaultBackend"
+	return defaultBackendField
 }

@@ -88,7 +88,7 @@ func (g Generator) pathFor(match *routev3.RouteMatch) string {
 		path = strings.ReplaceAll(path, "%", "%25")
 	}
 	return pick(g, path, path, path, path+pick(g, "/", "y", "/y", "/y/z.html"), path+pick(g, "/", "y", "/y"),
-		pick(g, strings.ToUpper(path), "/"+path, "/q/.."+path, path+"/..", path+"/./y", path+"/%2e%2E/z", path+"%2Fy", path+`\y`, path+"/{%7e}", g.path()))
+		pick(g, strings.ToUpper(path), "/"+path, "/q/.."+path, path+"/..", path+"/./y", path+"/%2e%2E/z", path+"%2Fy", path+`\y`, path+"/{%7e}", path+"%00", g.path()))
 }
 
 func (g Generator) meetConditions(r *Request, match *routev3.RouteMatch) {
