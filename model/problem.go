@@ -90,11 +90,14 @@ const (
 )
 
 // String returns the problem on one line:
-// "FILE:LINE: Kind/namespace/name: FIELD: MESSAGE (EFFECT)".
+// "FILE:LINE: Kind/namespace/name: FIELD: MESSAGE (EFFECT)". Istio's Gateway is written "Istio Gateway".
 func (p Problem) String() string {
 	var line strings.Builder
 	if p.File != "" {
 		fmt.Fprintf(&line, "%s:%d: ", p.File, p.Line)
+	}
+	if p.Object.Kind == "Gateway" && p.Object.Group == "networking.istio.io" {
+		line.WriteString("Istio ")
 	}
 	if p.Object != (Key{}) {
 		line.WriteString(p.Object.String() + ": ")

@@ -22,6 +22,7 @@ type problem struct {
 	File    string       `json:"file,omitempty"`
 	Line    int          `json:"line,omitempty"`
 	Object  string       `json:"object,omitempty"`
+	Group   string       `json:"group,omitempty"`
 	Field   string       `json:"field,omitempty"`
 	Reason  model.Reason `json:"reason"`
 	Effect  model.Effect `json:"effect"`
@@ -32,7 +33,7 @@ type problem struct {
 func (f Findings) Document() Document {
 	d := Document{Proxies: append([]model.Proxy{}, f.Proxies...), Problems: []problem{}, Annotations: f.Annotations}
 	for _, p := range f.Problems {
-		shown := problem{File: p.File, Line: p.Line, Field: p.Field, Reason: p.Reason, Effect: p.Effect, Message: p.Message}
+		shown := problem{File: p.File, Line: p.Line, Group: p.Object.Group, Field: p.Field, Reason: p.Reason, Effect: p.Effect, Message: p.Message}
 		if p.Object != (model.Key{}) {
 			shown.Object = p.Object.String()
 		}

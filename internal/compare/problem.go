@@ -8,7 +8,7 @@ import (
 )
 
 // position is what changes when a file is copied, or a line or a rule is inserted.
-var position = regexp.MustCompile(`\[\d+\]|/rule/\d+|(?i:\S+\.(ya?ml|json)|<stdin>|/dev/fd/\d+):\d+`)
+var position = regexp.MustCompile(`\[\d+\]|/rule/\d+|(?i:[^\s(]+\.(ya?ml|json)|<stdin>|/dev/fd/\d+):\d+`)
 
 // Problems returns those that only one side has, in their order. One that has only moved,
 // to another file, line or place in a list, is on both.

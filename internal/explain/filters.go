@@ -121,7 +121,7 @@ func (p *passage) meet(config proto.Message) {
 	case *faultv3.HTTPFault:
 		p.meetFault(config)
 	case *bodysizev3.BodySizeLimit:
-		p.meetBodyLimit(uint64(config.MaxRequestBytes.GetValue()), "")
+		p.meetBodyLimit(config.MaxRequestBytes.GetValue(), "")
 	case *bufferv3.Buffer:
 		p.meetBodyLimit(uint64(config.MaxRequestBytes.GetValue()), ", which are read first")
 	case *sessionv3.StatefulSessionPerRoute:

@@ -24,6 +24,8 @@ const (
 func (w *walk) manage(manager *hcmv3.HttpConnectionManager) {
 	table := w.table(manager.GetRds().GetRouteConfigName())
 	w.cleanHeaders(manager, table)
+	contentType, _, _ := strings.Cut(w.request.headers["content-type"], "+")
+	w.IsGRPC = contentType == "application/grpc"
 	if !slices.Contains(strings.Fields("GET HEAD POST PUT PATCH DELETE OPTIONS TRACE"), w.request.headers[":method"]) {
 		w.policies = append(w.policies, Policy{Name: "method", Depends: "over HTTP/1, Envoy answers 400 to a method that it does not know"})
 	}
@@ -32,8 +34,6 @@ func (w *walk) manage(manager *hcmv3.HttpConnectionManager) {
 		return
 	}
 	w.cleanPath(manager)
-	contentType, _, _ := strings.Cut(w.request.headers["content-type"], "+")
-	w.IsGRPC = contentType == "application/grpc"
 	filters := manager.HttpFilters
 	if protocol, isUpgrade := w.request.upgrade(); isUpgrade {
 		at := slices.IndexFunc(manager.UpgradeConfigs, func(u *hcmv3.HttpConnectionManager_UpgradeConfig) bool {
