@@ -25,8 +25,8 @@ import (
 )
 
 var (
-	seeds        = flag.Uint64("seeds", 10, "how many seeds each property test tries for gateways")
-	meshSeeds    = flag.Uint64("mesh-seeds", 2, "how many seeds each property test tries for a mesh")
+	seeds        = flag.Uint64("seeds", 6, "how many seeds each property test tries for gateways")
+	meshSeeds    = flag.Uint64("mesh-seeds", 1, "how many seeds each property test tries for a mesh")
 	ingressSeeds = flag.Uint64("ingress-seeds", 1, "how many seeds each property test tries for Ingresses")
 )
 

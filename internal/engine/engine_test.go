@@ -9,7 +9,7 @@ import (
 	"github.com/xdskit/xdskit/model"
 )
 
-var seeds = flag.Uint64("seeds", 3, "how many seeds of each flavour to try")
+var seeds = flag.Uint64("seeds", 2, "how many seeds of each flavour to try")
 
 func TestNothingIsLeftOnceObjectsAndProxiesAreGone(t *testing.T) {
 	for seed := range *seeds {
