@@ -43,7 +43,7 @@ func newCheckCommand() *cobra.Command {
 }
 
 func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
-	set, options, loadProblems, err := c.load(cmd, args)
+	set, options, loadProblems, err := c.input.load(cmd, args)
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -91,18 +90,12 @@ func (r *diffReport) String() string {
 }
 
 func (r *diffReport) verdict() string {
-	counted := func(count int, noun string) string {
-		if count != 1 {
-			noun += "s"
-		}
-		return fmt.Sprint(count, " ", noun)
-	}
 	verdict := "No client's connection is drained."
 	if r.drainedListeners > 0 {
-		verdict = "Clients' connections are drained on " + counted(r.drainedListeners, "listener") + "."
+		verdict = "Clients' connections are drained on " + render.Counted(r.drainedListeners, "listener", "listeners") + "."
 	}
 	if r.replacedClusters > 0 {
-		verdict += " Upstream connections are replaced for " + counted(r.replacedClusters, "cluster") + "."
+		verdict += " Upstream connections are replaced for " + render.Counted(r.replacedClusters, "cluster", "clusters") + "."
 	}
 	return verdict
 }

@@ -30,21 +30,9 @@ func (f *subjectFlags) register(cmd *cobra.Command) {
 	f.proxy.register(cmd)
 }
 
-func (f *subjectFlags) load(cmd *cobra.Command, morePaths []string) (set model.Set, options model.Options, problems []model.Problem, err error) {
-	paths, err := f.input.allPaths(morePaths)
-	if err != nil {
-		return set, options, nil, err
-	}
-	if options, err = f.input.options(); err != nil {
-		return set, options, nil, err
-	}
-	set, problems, err = f.input.loader(cmd).Load(paths...)
-	return set, options, problems, err
-}
-
 // translate prints the problems too.
 func (f *subjectFlags) translate(cmd *cobra.Command, morePaths []string) (subject, error) {
-	set, options, problems, err := f.load(cmd, morePaths)
+	set, options, problems, err := f.input.load(cmd, morePaths)
 	if err != nil {
 		return subject{}, err
 	}

@@ -83,3 +83,16 @@ func noteMissingReferences(cmd *cobra.Command, problems []model.Problem) {
 func isMissingReference(problem model.Problem) bool {
 	return problem.Reason == model.ServiceNotFound || problem.Reason == model.SecretNotFound
 }
+
+// load reads the options, and the manifests of -f and morePaths.
+func (f *inputFlags) load(cmd *cobra.Command, morePaths []string) (set model.Set, options model.Options, problems []model.Problem, err error) {
+	paths, err := f.allPaths(morePaths)
+	if err != nil {
+		return set, options, nil, err
+	}
+	if options, err = f.options(); err != nil {
+		return set, options, nil, err
+	}
+	set, problems, err = f.loader(cmd).Load(paths...)
+	return set, options, problems, err
+}

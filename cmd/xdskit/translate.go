@@ -50,15 +50,7 @@ func (c *translateCommand) run(cmd *cobra.Command, args []string) error {
 	if c.admin.IsValid() && c.output != "bootstrap" {
 		return errors.New("--admin needs -o bootstrap")
 	}
-	paths, err := c.input.allPaths(args)
-	if err != nil {
-		return err
-	}
-	options, err := c.input.options()
-	if err != nil {
-		return err
-	}
-	set, loadProblems, err := c.input.loader(cmd).Load(paths...)
+	set, options, loadProblems, err := c.input.load(cmd, args)
 	if err != nil {
 		return err
 	}

@@ -50,9 +50,9 @@ func (f Findings) Text(palette render.Palette) string {
 	}
 	verdict := palette.Green("No problems")
 	if len(f.Problems) > 0 {
-		verdict = palette.Red(counted(len(f.Problems), "problem", "problems"))
+		verdict = palette.Red(render.Counted(len(f.Problems), "problem", "problems"))
 	}
-	fmt.Fprintf(&text, "%s in %s\n", verdict, counted(len(f.Proxies), "proxy", "proxies"))
+	fmt.Fprintf(&text, "%s in %s\n", verdict, render.Counted(len(f.Proxies), "proxy", "proxies"))
 	if a := f.Annotations; a != nil && a.Ingresses > 0 {
 		for _, group := range []struct {
 			label string
@@ -63,16 +63,9 @@ func (f Findings) Text(palette render.Palette) string {
 			}
 		}
 		fmt.Fprintf(&text, "Annotations of %s: %d carried, %d approximated, %d refused\n",
-			counted(a.Ingresses, "Ingress", "Ingresses"), sum(a.Carried), sum(a.Approximated), sum(a.Refused))
+			render.Counted(a.Ingresses, "Ingress", "Ingresses"), sum(a.Carried), sum(a.Approximated), sum(a.Refused))
 	}
 	return text.String()
-}
-
-func counted(n int, one, several string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprint(n, " ", several)
 }
 
 func sum(uses map[string]int) (total int) {
