@@ -13,7 +13,7 @@ const module = "github.com/xdskit/xdskit/"
 var layers = [][]string{
 	{"internal/trie", "internal/memo", "internal/check", "internal/api"},
 	{"internal/wire", "internal/kind"},
-	{"internal/tlscontext"},
+	{"internal/tlscontext", "internal/srds"},
 	{"endpoint"},
 	{"cluster"},
 	{"route", "listener"},

@@ -19,6 +19,8 @@ type generator struct {
 	// lingers marks a type whose resources Envoy keeps until their parent goes. Taking
 	// one away earlier would fail the requests of a parent that is still draining.
 	lingers bool
+	// outlastsChains marks a type that the proxy holds all of, and that a draining chain still reads.
+	outlastsChains bool
 	// empty, if set, answers for a name that is unknown, so that its parent can warm.
 	empty func(name string) proto.Message
 }
@@ -29,6 +31,8 @@ func generatorFor(typeURL string) generator {
 	switch typeURL {
 	case wire.ClusterType, wire.ListenerType:
 		g.complete = true
+	case wire.ScopedRouteType:
+		g.complete, g.outlastsChains = true, true
 	case wire.EndpointType:
 		g.lingers = true
 		g.empty = func(name string) proto.Message { return &endpointv3.ClusterLoadAssignment{ClusterName: name} }

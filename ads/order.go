@@ -12,6 +12,7 @@ const initialFetchTimeout = 15 * time.Second
 // step sends all that is safe now. It is the whole order of a change.
 func (st *stream) step(now time.Time) error {
 	st.noteProgress()
+	st.removeExpiredScopes(now)
 
 	// Routes that waited for clusters go before any newer clusters, or steady change
 	// would starve them.
@@ -138,6 +139,9 @@ func (st *stream) sendAfterExtensions(now time.Time) error {
 		if s == st.clusters || s == st.endpoints || s == st.secrets || s == extensions || st.isBusy(s, now) {
 			continue
 		}
+		if s == st.listeners && !st.scopesAreIn(now) {
+			continue
+		}
 		if err := st.sendAt(s, extensions.base, now); err != nil {
 			return err
 		}
@@ -146,9 +150,13 @@ func (st *stream) sendAfterExtensions(now time.Time) error {
 }
 
 func (st *stream) sendAt(s *subscription, version *cache.Version, now time.Time) error {
-	s.advance(version, s.lingers)
-	s.resume(s.lingers, false)
-	_, err := st.flush(s, now)
+	retain := s.lingers || s.outlastsChains
+	s.advance(version, retain)
+	s.resume(retain, false)
+	changed, err := st.flush(s, now)
+	if s == st.listeners {
+		st.repeatScopes(changed)
+	}
 	return err
 }
 

@@ -63,6 +63,8 @@ func (s *subscription) lacksExtension() bool {
 // Envoy acknowledges a listener before it asks for that listener's routes and secrets.
 func (st *stream) hasAskedForAll(s *subscription) bool {
 	switch {
+	case s == st.scopes:
+		return s.opened || s.table(s.base).Len() == 0
 	case s.complete:
 		return s.opened
 	case !s.lingers || st.listeners.opened && !st.listeners.all: // such a client picks what it needs

@@ -35,8 +35,8 @@ type stream struct {
 	startedAt time.Time
 
 	// subscriptions has the named ones first, whether or not the proxy has opened them.
-	subscriptions                                               []*subscription
-	clusters, endpoints, secrets, extensions, listeners, routes *subscription
+	subscriptions                                                       []*subscription
+	clusters, endpoints, secrets, extensions, scopes, listeners, routes *subscription
 	// resumed says that the proxy brought resources from an earlier stream.
 	resumed bool
 	// warming says that it asked for endpoints before clusters, as Envoy does only
@@ -145,7 +145,7 @@ func (s *Server) open(ctx context.Context, t transport, first request) (*stream,
 	st := &stream{server: s, transport: t, startedAt: time.Now(), client: Client{Proxy: proxy, NodeID: clip(first.node.Id), Delta: t.isDelta()}}
 	st.log = s.config.Logger.With("proxy", proxy.String(), "node", st.client.NodeID)
 	st.clusters, st.endpoints, st.secrets = st.subscription(wire.ClusterType), st.subscription(wire.EndpointType), st.subscription(wire.SecretType)
-	st.extensions = st.subscription(wire.ExtensionType)
+	st.extensions, st.scopes = st.subscription(wire.ExtensionType), st.subscription(wire.ScopedRouteType)
 	st.listeners, st.routes = st.subscription(wire.ListenerType), st.subscription(wire.RouteType)
 	return st, watch, nil
 }

@@ -17,6 +17,7 @@ import (
 	"google.golang.org/protobuf/reflect/protorange"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"github.com/xdskit/xdskit/internal/srds"
 	"github.com/xdskit/xdskit/internal/wire"
 	"github.com/xdskit/xdskit/listener"
 	"github.com/xdskit/xdskit/translate"
@@ -95,6 +96,9 @@ func (s inliner) inlineRoutes(chain *listenerv3.FilterChain) error {
 		if routes := s.tables[manager.GetRds().GetRouteConfigName()]; routes != nil {
 			manager.RouteSpecifier = &hcmv3.HttpConnectionManager_RouteConfig{RouteConfig: routes.forChain(chain)}
 		}
+		if scoped := manager.GetScopedRoutes(); scoped != nil {
+			s.inlineScopes(scoped)
+		}
 		s.inlineExtensions(manager.HttpFilters)
 		for _, upgrade := range manager.UpgradeConfigs {
 			s.inlineExtensions(upgrade.Filters)
@@ -102,6 +106,17 @@ func (s inliner) inlineRoutes(chain *listenerv3.FilterChain) error {
 		filter.ConfigType = &listenerv3.Filter_TypedConfig{TypedConfig: wire.Pack(manager)}
 	}
 	return nil
+}
+
+func (s inliner) inlineScopes(scoped *hcmv3.ScopedRoutes) {
+	list := &hcmv3.ScopedRouteConfigurationsList{}
+	for n := range srds.Count {
+		scope := srds.Build(srds.Name(scoped.Name, n))
+		scope.RouteConfigurationName, scope.RouteConfiguration = "", s.tables[scope.Name].whole
+		list.ScopedRouteConfigurations = append(list.ScopedRouteConfigurations, scope)
+	}
+	scoped.RdsConfigSource = nil
+	scoped.ConfigSpecifier = &hcmv3.ScopedRoutes_ScopedRouteConfigurationsList{ScopedRouteConfigurationsList: list}
 }
 
 func (s inliner) inlineExtensions(filters []*hcmv3.HttpFilter) {

@@ -94,7 +94,7 @@ func mustHaveDistinctDomains(t testing.TB, proxy model.Proxy, result *translate.
 // references returns, by type, the names that other resources refer to and a result must have.
 func references(result *translate.Result) map[string]map[string]bool {
 	named := map[string]map[string]bool{translate.RouteType: {}, translate.SecretType: {}, translate.ClusterType: {}, translate.EndpointType: {}, translate.ExtensionType: {}}
-	for _, typeURL := range []string{translate.ListenerType, translate.RouteType, translate.ClusterType, translate.ExtensionType} {
+	for _, typeURL := range []string{translate.ListenerType, translate.ScopedRouteType, translate.RouteType, translate.ClusterType, translate.ExtensionType} {
 		for _, r := range result.Resources(typeURL) {
 			forEachMessage(r, func(message proto.Message) {
 				if typeURL, name := referenceIn(message); name != "" && !mayBeAbsent(typeURL, name) {
@@ -128,6 +128,8 @@ func referenceIn(message proto.Message) (typeURL, name string) {
 	switch m := message.(type) {
 	case *hcmv3.Rds:
 		return translate.RouteType, m.RouteConfigName
+	case *routev3.ScopedRouteConfiguration:
+		return translate.RouteType, m.RouteConfigurationName
 	case *hcmv3.HttpFilter:
 		if m.GetConfigDiscovery() != nil {
 			return translate.ExtensionType, m.Name

@@ -66,7 +66,11 @@ func (s scenario) serveBy(t *testing.T, p protocol, edits ...func(*bootstrapv3.B
 		edit(dynamic)
 	}
 	// Envoy closes a removed listener's connections at random, the sooner the shorter the drain.
-	g.Envoy = envoytest.Start(t, dynamic, "--drain-time-s", fmt.Sprint(int(never.Seconds())))
+	drainTime := never
+	if s.drainsAtOnce {
+		drainTime = 0
+	}
+	g.Envoy = envoytest.Start(t, dynamic, "--drain-time-s", fmt.Sprint(int(drainTime.Seconds())))
 	g.server.awaitLive(t, revision)
 	return g
 }

@@ -53,7 +53,9 @@ func BenchmarkEnvoyMemory(b *testing.B) {
 				objects = append(objects, plugin)
 			}
 			for b.Loop() {
-				envoy := serveAll(b, objects)
+				set, err := model.NewSet(objects...)
+				must(b, err)
+				envoy := serveAll(b, set, workload.Ingresses.Proxy(), model.ListenerOptions{})
 				b.ReportMetric(float64(envoy.ResidentBytes(b))/1e6, "resident-MB")
 				b.ReportMetric(float64(envoy.Allocated(b))/1e6, "allocated-MB")
 			}
@@ -61,16 +63,22 @@ func BenchmarkEnvoyMemory(b *testing.B) {
 	}
 }
 
-// serveAll returns an Envoy that has taken all of an ingress proxy's resources.
-func serveAll(b *testing.B, objects []model.Object) *envoytest.Envoy {
-	set, setErr := model.NewSet(objects...)
-	portMap := map[uint16]uint16{80: envoytest.FreePort(b), 443: envoytest.FreePort(b)}
-	c, cacheErr := cache.New(model.Options{Listeners: model.ListenerOptions{Address: envoytest.Loopback(), PortMap: portMap}})
+// A servedSet is an Envoy that has taken all of a proxy's resources from a cache.
+type servedSet struct {
+	*envoytest.Envoy
+	cache *cache.Cache
+	ports map[uint16]uint16
+}
+
+func serveAll(b *testing.B, set model.Set, proxy model.Proxy, listeners model.ListenerOptions) servedSet {
+	listeners.Address = envoytest.Loopback()
+	listeners.PortMap = map[uint16]uint16{80: envoytest.FreePort(b), 443: envoytest.FreePort(b), 8080: envoytest.FreePort(b)}
+	c, cacheErr := cache.New(model.Options{Listeners: listeners})
 	socket, listenErr := net.Listen("tcp", "127.0.0.1:0")
-	if err := errors.Join(setErr, cacheErr, listenErr); err != nil {
+	if err := errors.Join(cacheErr, listenErr); err != nil {
 		b.Fatal(err)
 	}
-	proxy, revision, server := workload.Ingresses.Proxy(), c.Store(set), ads.New(c, ads.Config{Logger: slog.New(slog.DiscardHandler)})
+	revision, server := c.Store(set), ads.New(c, ads.Config{Logger: slog.New(slog.DiscardHandler)})
 	go func() { _ = server.Serve(b.Context(), socket) }() // it ends with the benchmark
 	dynamic, err := bootstrap.Dynamic(proxy, bootstrap.DynamicOptions{Server: socket.Addr().String()})
 	if err != nil {
@@ -78,5 +86,5 @@ func serveAll(b *testing.B, objects []model.Object) *envoytest.Envoy {
 	}
 	envoy := envoytest.Start(b, dynamic)
 	envoytest.Eventually(b, "Envoy serves the revision", func() bool { return server.Rollout(proxy, revision).Live() })
-	return envoy
+	return servedSet{envoy, c, listeners.PortMap}
 }

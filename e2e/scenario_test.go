@@ -30,6 +30,8 @@ type scenario struct {
 	options  model.Options
 	// neutral picks the proxy of the neutral listeners, in place of the Gateway's.
 	neutral bool
+	// drainsAtOnce has a served Envoy end replaced chains, which it else keeps for good.
+	drainsAtOnce bool
 	// problems are the reasons of all that translation must report.
 	problems []model.Reason
 }

@@ -108,6 +108,9 @@ type ListenerOptions struct {
 	PortMap map[uint16]uint16     `yaml:"portMap"`
 	TLS     listener.TLSSettings  `yaml:"tls"`
 	HTTP    listener.HTTPSettings `yaml:"http"`
+	// ScopedRoutes splits the hosts of each plain port of a gateway or ingress proxy among 64 route
+	// configurations, so that an edit has Envoy rebuild only one. Wildcard hosts are in all of them.
+	ScopedRoutes bool `yaml:"scopedRoutes"`
 }
 
 // BootstrapFacts describe a bootstrap that xdskit did not write.

@@ -20,13 +20,14 @@ import (
 
 // The type URLs of a result's resources.
 const (
-	ClusterType   = wire.ClusterType
-	EndpointType  = wire.EndpointType
-	ListenerType  = wire.ListenerType
-	RouteType     = wire.RouteType
-	SecretType    = wire.SecretType
-	ExtensionType = wire.ExtensionType
-	NameTableType = wire.NameTableType
+	ClusterType     = wire.ClusterType
+	EndpointType    = wire.EndpointType
+	ListenerType    = wire.ListenerType
+	RouteType       = wire.RouteType
+	ScopedRouteType = wire.ScopedRouteType
+	SecretType      = wire.SecretType
+	ExtensionType   = wire.ExtensionType
+	NameTableType   = wire.NameTableType
 )
 
 // Result is the xDS of one proxy. It is immutable and safe for concurrent use, and
@@ -53,10 +54,15 @@ func (r *Result) Listeners(names ...string) []*listenerv3.Listener {
 	return decode[listenerv3.Listener](r.Resources(ListenerType, names...))
 }
 
-// Routes returns the route configurations that the listeners name. An ingress proxy's
-// hold the hashes of its users' passwords.
+// Routes returns the route configurations that the listeners and scopes name. An ingress
+// proxy's hold the hashes of its users' passwords.
 func (r *Result) Routes(names ...string) []*routev3.RouteConfiguration {
 	return decode[routev3.RouteConfiguration](r.Resources(RouteType, names...))
+}
+
+// ScopedRoutes returns the scopes of the plain ports, if [model.ListenerOptions] ask for them.
+func (r *Result) ScopedRoutes(names ...string) []*routev3.ScopedRouteConfiguration {
+	return decode[routev3.ScopedRouteConfiguration](r.Resources(ScopedRouteType, names...))
 }
 
 // Secrets returns the secrets that the listeners and clusters name, with their private keys.

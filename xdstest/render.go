@@ -120,6 +120,7 @@ func (f files) addResult(folder string, result *translate.Result) error {
 	for name, list := range map[string][]json.RawMessage{
 		"listeners":  resources.Listeners,
 		"routes":     resources.Routes,
+		"scopes":     resources.ScopedRoutes,
 		"clusters":   resources.Clusters,
 		"endpoints":  resources.Endpoints,
 		"secrets":    resources.Secrets,

@@ -95,6 +95,7 @@ func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	options.Listeners.ScopedRoutes = false // they change no traffic, and would show a wildcard host's change in each
 	before, err := c.load(cmd, args[0], options)
 	if err != nil {
 		return err

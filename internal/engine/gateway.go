@@ -13,7 +13,7 @@ import (
 // gatewayUnits build from the table of hosts, for a gateway's layer.
 type gatewayUnits struct {
 	rulesByHost     *memo.Index[hostKey, placedRule]
-	hostsByTable    *memo.Index[siteKey, virtualHost]
+	hostsByTable    *memo.Index[tableKey, virtualHost]
 	streamsByPort   *memo.Index[portKey, placedStream]
 	datagramsBySite *memo.Index[siteKey, placedDatagrams]
 
@@ -25,7 +25,8 @@ type gatewayUnits struct {
 	virtualHosts *memo.Unit[hostKey, struct{}]
 	crowded      *memo.Unit[hosts.Port, bool]
 	misdirected  *memo.Unit[hosts.SiteID, *wire.Part]
-	routeConfigs *memo.Unit[siteKey, *wire.Resource]
+	routeConfigs *memo.Unit[tableKey, *wire.Resource]
+	scopes       *memo.Unit[scopeKey, *wire.Resource]
 	clientLimits *memo.Unit[layerID, *wire.Resource]
 }
 
@@ -52,7 +53,7 @@ type hostKey struct {
 func (e *Engine) declareGatewayUnits() {
 	g := &e.graph
 	e.rulesByHost = memo.NewIndex[hostKey](g, comparePlacedRules)
-	e.hostsByTable = memo.NewIndex[siteKey](g, compareVirtualHosts)
+	e.hostsByTable = memo.NewIndex[tableKey](g, compareVirtualHosts)
 	e.streamsByPort = memo.NewIndex[portKey](g, comparePlacedStreams)
 
 	e.datagramsBySite = memo.NewIndex[siteKey](g, func(a, b placedDatagrams) int { return a.owner.Compare(*b.owner) })
@@ -65,12 +66,14 @@ func (e *Engine) declareGatewayUnits() {
 	e.crowded = memo.NewUnit(g, e.isCrowded)
 	e.misdirected = memo.NewUnit(g, e.buildMisdirected)
 	e.routeConfigs = memo.NewUnit(g, e.buildRouteConfig)
+	e.scopes = memo.NewUnit(g, e.buildScope)
 
 	e.clientLimits = memo.NewUnit(g, e.buildClientLimits)
 	e.clientLimits.Observe(e.publish)
 	e.listeners.Observe(func(key portKey, from, to *wire.Resource) { e.publish(key.layer, from, to) })
 	e.udpListeners.Observe(func(key siteKey, from, to *wire.Resource) { e.publish(key.layer, from, to) })
-	e.routeConfigs.Observe(func(key siteKey, from, to *wire.Resource) {
+	e.scopes.Observe(func(key scopeKey, from, to *wire.Resource) { e.publish(key.layer, from, to) })
+	e.routeConfigs.Observe(func(key tableKey, from, to *wire.Resource) {
 		if from != nil && to != nil && from.Name() != to.Name() {
 			e.publish(key.layer, from, nil)
 			from = nil

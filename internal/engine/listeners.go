@@ -10,9 +10,11 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/xdskit/xdskit/cluster"
+	"github.com/xdskit/xdskit/internal/filter"
 	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/mesh"
+	"github.com/xdskit/xdskit/internal/srds"
 	"github.com/xdskit/xdskit/internal/wire"
 	"github.com/xdskit/xdskit/listener"
 	"github.com/xdskit/xdskit/model"
@@ -101,6 +103,9 @@ func (e *Engine) buildChain(run *memo.Run, table siteKey) *wire.Part {
 	chain.HTTP = mesh.HTTPSettings(e.options.Listeners.HTTP, site.Proxy.Kind)
 	if frame := e.frameOf(run, table.layer); frame != nil {
 		chain.HTTP, chain.TLS, chain.Headers = frame.HTTP, ptr.Deref(member.TLS, frame.TLS), slices.Concat(frame.Headers, member.Headers)
+		if e.hasScopes(table) { // Envoy removes a table's internal headers before it knows the scope
+			chain.Headers = append(chain.Headers, listener.Header{Name: filter.ErrorPageHeader})
+		}
 	}
 
 	members := []hosts.Listener{member}
@@ -112,7 +117,10 @@ func (e *Engine) buildChain(run *memo.Run, table siteKey) *wire.Part {
 		e.failListeners(run, table.layer, members, *failure)
 		return e.encodeField(wire.FilterChainsField, closed, nil)
 	}
-	e.routeConfigs.Keep(run, table)
+	if e.hasScopes(table) { // after the hooks, which so cannot hand the key to clients
+		srds.Apply(built)
+	}
+	e.keepRouteConfigs(run, table)
 	e.keepSecrets(run, table.layer, chain)
 	if site.Proxy.Kind == model.Ingress {
 		e.clientLimits.Keep(run, table.layer)

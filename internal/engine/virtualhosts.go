@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 	"unique"
 
@@ -53,13 +52,6 @@ func (k hostKey) fallsThrough() bool {
 	return k.hostname != hosts.Any && !k.isIstios()
 }
 
-func tableName(site hosts.Site) string {
-	if site.TLS {
-		return "https/" + strconv.Itoa(int(site.Port)) + "/" + site.Hostname
-	}
-	return "http/" + strconv.Itoa(int(site.Port))
-}
-
 // routesOf returns a host's own routes and then those of wider hosts on the same
 // listener, since Envoy picks one virtual host and never tries another.
 func (e *Engine) routesOf(run *memo.Run, host hostKey) []*wire.Part {
@@ -100,7 +92,7 @@ func (e *Engine) buildVirtualHost(run *memo.Run, host hostKey) struct{} {
 		}
 		encoded = e.encodeEditedHost(run, callFor(host.layer, member), head, routes)
 	}
-	e.hostsByTable.Emit(run, host.table(), virtualHost{host.hostname, encoded})
+	e.hostsByTable.Emit(run, e.tableOf(host), virtualHost{host.hostname, encoded})
 	return struct{}{}
 }
 
@@ -119,22 +111,4 @@ func domains(hostname string) []string {
 		return []string{hostname}
 	}
 	return []string{hostname, hostname + "."}
-}
-
-func (e *Engine) buildRouteConfig(run *memo.Run, table siteKey) *wire.Resource {
-	own := e.hostsByTable.All(run, table)
-	virtualHosts := make([]*wire.Part, len(own), len(own)+1)
-	for i, host := range own {
-		virtualHosts[i] = host.Value.encoded
-	}
-	if table.site.Value().TLS {
-		if others := e.misdirected.Get(run, table.site); others != nil {
-			virtualHosts = append(virtualHosts, others)
-		}
-	}
-	head := &routev3.RouteConfiguration{Name: e.routesName(run, table), IgnorePortInHostMatching: true}
-	if frame := e.frameOf(run, table.layer); frame != nil {
-		frameTable(head, frame.Ports[table.site.Value().Port].Table)
-	}
-	return e.encodeResource(wire.RouteType, head.Name, head, virtualHosts)
 }

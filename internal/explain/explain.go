@@ -28,7 +28,7 @@ func New(result *translate.Result) *Explainer {
 
 // Explanation is the way of one request. A name is empty if the request did not get that far.
 type Explanation struct {
-	Listener, Chain, Certificate, Host string
+	Listener, Chain, Certificate, Scope, Host string
 	// Target is the path and query by which it is routed, if the proxy has cleaned those.
 	Target string
 	// IsGRPC says that an answer of the proxy's own is a 200 with the gRPC status that stands for it.
@@ -108,6 +108,8 @@ type walk struct {
 	request *exchange
 	// policies are those of the connection.
 	policies []Policy
+	// scoped names the chain's routes if they are split into scopes.
+	scoped string
 	// mayBeRelayed says that a header may stand in for the client's address.
 	mayBeRelayed bool
 }

@@ -13,6 +13,8 @@ import (
 	routev3 "github.com/envoyproxy/go-control-plane/envoy/config/route/v3"
 	hcmv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/network/http_connection_manager/v3"
 	earlymutationv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/http/early_header_mutation/header_mutation/v3"
+
+	"github.com/xdskit/xdskit/internal/srds"
 )
 
 const (
@@ -22,7 +24,12 @@ const (
 
 // manage does what a connection manager does before it picks a route.
 func (w *walk) manage(manager *hcmv3.HttpConnectionManager) {
-	table := w.table(manager.GetRds().GetRouteConfigName())
+	name := manager.GetRds().GetRouteConfigName()
+	if w.scoped = manager.GetScopedRoutes().GetName(); w.scoped != "" {
+		name = srds.Name(w.scoped, srds.Of(w.request.headers[":authority"]))
+		w.Scope = name
+	}
+	table := w.table(name)
 	w.cleanHeaders(manager, table)
 	contentType, _, _ := strings.Cut(w.request.headers["content-type"], "+")
 	w.IsGRPC = contentType == "application/grpc"

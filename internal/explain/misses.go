@@ -8,6 +8,7 @@ import (
 	routev3 "github.com/envoyproxy/go-control-plane/envoy/config/route/v3"
 
 	"github.com/xdskit/xdskit/internal/check"
+	"github.com/xdskit/xdskit/internal/srds"
 )
 
 const maxMisses = 3
@@ -21,13 +22,20 @@ func (w *walk) missListeners() {
 }
 
 func (w *walk) missHosts(table *routev3.RouteConfiguration, hostname string) {
+	tables := []*routev3.RouteConfiguration{table}
+	for scope := 0; w.scoped != "" && scope < srds.Count; scope++ {
+		tables = append(tables, w.table(srds.Name(w.scoped, scope)))
+	}
 	var names []string
-	for _, host := range table.GetVirtualHosts() {
-		if host.Domains[0] != "*" {
-			names = append(names, host.Domains[0])
+	for _, table := range tables {
+		for _, host := range table.GetVirtualHosts() {
+			if host.Domains[0] != "*" {
+				names = append(names, host.Domains[0])
+			}
 		}
 	}
-	w.missNames("host", names, hostname)
+	slices.Sort(names)
+	w.missNames("host", slices.Compact(names), hostname)
 }
 
 // missNames puts a likely slip first, and then those that share most with a name at either end.

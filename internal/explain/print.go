@@ -27,7 +27,7 @@ type row struct{ label, text string }
 
 // Text returns a row for each step of the request's way.
 func (p Printer) Text(e Explanation) string {
-	rows := []row{{"listener", e.Listener}, {"certificate", e.Certificate}, {"host", e.Host}, {"cleaned to", e.Target}}
+	rows := []row{{"listener", e.Listener}, {"certificate", e.Certificate}, {"scope", e.Scope}, {"host", e.Host}, {"cleaned to", e.Target}}
 	var previous []row
 	for _, o := range e.Outcomes {
 		// The shares of one rule have most in common.

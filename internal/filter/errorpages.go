@@ -25,7 +25,7 @@ type ErrorPages struct {
 	OnlyOwn bool
 	// Hostname replaces that request's host, unless it is empty.
 	Hostname string
-	// Headers are set on it, as text.
+	// Headers are set on it.
 	Headers []route.Header
 }
 

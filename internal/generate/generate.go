@@ -131,6 +131,7 @@ func (g Generator) Options() model.Options {
 		g.addIngressOptions(&options)
 	}
 	g.addPluginOptions(&options)
+	options.Listeners.ScopedRoutes = g.oneIn(4)
 	return options
 }
 

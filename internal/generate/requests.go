@@ -4,12 +4,16 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
+	"path"
+	"slices"
 	"strings"
 
 	listenerv3 "github.com/envoyproxy/go-control-plane/envoy/config/listener/v3"
 	routev3 "github.com/envoyproxy/go-control-plane/envoy/config/route/v3"
 	hcmv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/network/http_connection_manager/v3"
 	matcherv3 "github.com/envoyproxy/go-control-plane/envoy/type/matcher/v3"
+
+	"github.com/xdskit/xdskit/internal/srds"
 )
 
 // Request is one for a listener. Its headers have the Host.
@@ -38,6 +42,10 @@ func (g Generator) Requests(xds Proxied, n int) []Request {
 	listeners, tables := xds.Listeners(), map[string]*routev3.RouteConfiguration{}
 	for _, table := range xds.Routes() {
 		tables[table.Name] = table
+		if slices.Contains(table.RequestHeadersToRemove, srds.Header) { // aim at the hosts of all a port's scopes
+			whole := path.Dir(table.Name)
+			tables[whole] = &routev3.RouteConfiguration{VirtualHosts: append(tables[whole].GetVirtualHosts(), table.VirtualHosts...)}
+		}
 	}
 	return several(g, n, n, func() Request { return g.requestTo(pick(g, listeners...), tables) })
 }
@@ -54,7 +62,7 @@ func (g Generator) requestTo(l *listenerv3.Listener, tables map[string]*routev3.
 	for _, filter := range chain.GetFilters() {
 		_ = filter.GetTypedConfig().UnmarshalTo(&manager) // a chain for streams has no routes
 	}
-	host, match := g.aim(tables[manager.GetRds().GetRouteConfigName()])
+	host, match := g.aim(tables[cmp.Or(manager.GetRds().GetRouteConfigName(), manager.GetScopedRoutes().GetName())])
 	r.ServerName = g.instanceOf(append(chain.GetFilterChainMatch().GetServerNames(), host)[0])
 	r.TLS = (chain.GetTransportSocket() != nil || len(chain.GetFilterChainMatch().GetServerNames()) > 0) != g.oneIn(32)
 	host = g.instanceOf(host)

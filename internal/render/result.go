@@ -13,13 +13,14 @@ import (
 
 // Resources is a result as JSON, in the order in which a request meets each type.
 type Resources struct {
-	Listeners  []json.RawMessage     `json:"listeners"`
-	Extensions []json.RawMessage     `json:"extensions,omitempty"`
-	Routes     []json.RawMessage     `json:"routes"`
-	Clusters   []json.RawMessage     `json:"clusters"`
-	Endpoints  []json.RawMessage     `json:"endpoints"`
-	Secrets    []json.RawMessage     `json:"secrets"`
-	NameTable  []translate.NameEntry `json:"nameTable,omitempty"`
+	Listeners    []json.RawMessage     `json:"listeners"`
+	Extensions   []json.RawMessage     `json:"extensions,omitempty"`
+	ScopedRoutes []json.RawMessage     `json:"scopedRoutes,omitempty"`
+	Routes       []json.RawMessage     `json:"routes"`
+	Clusters     []json.RawMessage     `json:"clusters"`
+	Endpoints    []json.RawMessage     `json:"endpoints"`
+	Secrets      []json.RawMessage     `json:"secrets"`
+	NameTable    []translate.NameEntry `json:"nameTable,omitempty"`
 }
 
 // Result returns a result's resources, with its secrets redacted.
@@ -30,13 +31,14 @@ func Result(result *translate.Result) (Resources, error) {
 	}
 	var errs []error
 	resources := Resources{
-		Listeners:  messages(withoutTokens(result), &errs),
-		Extensions: messages(withoutSecretValues(result.Extensions()), &errs),
-		Routes:     messages(withoutPasswords(result.Routes()), &errs),
-		Clusters:   messages(result.Clusters(), &errs),
-		Endpoints:  messages(result.Endpoints(), &errs),
-		Secrets:    messages(shown, &errs),
-		NameTable:  result.NameTable(),
+		Listeners:    messages(withoutTokens(result), &errs),
+		Extensions:   messages(withoutSecretValues(result.Extensions()), &errs),
+		ScopedRoutes: messages(result.ScopedRoutes(), &errs),
+		Routes:       messages(withoutPasswords(result.Routes()), &errs),
+		Clusters:     messages(result.Clusters(), &errs),
+		Endpoints:    messages(result.Endpoints(), &errs),
+		Secrets:      messages(shown, &errs),
+		NameTable:    result.NameTable(),
 	}
 	return resources, errors.Join(errs...)
 }

@@ -4,12 +4,13 @@ import "strings"
 
 // The type URLs of the resources that a translation gives.
 const (
-	ClusterType   = typeURLPrefix + "envoy.config.cluster.v3.Cluster"
-	EndpointType  = typeURLPrefix + "envoy.config.endpoint.v3.ClusterLoadAssignment"
-	ListenerType  = typeURLPrefix + "envoy.config.listener.v3.Listener"
-	RouteType     = typeURLPrefix + "envoy.config.route.v3.RouteConfiguration"
-	SecretType    = typeURLPrefix + "envoy.extensions.transport_sockets.tls.v3.Secret"
-	ExtensionType = typeURLPrefix + "envoy.config.core.v3.TypedExtensionConfig"
+	ClusterType     = typeURLPrefix + "envoy.config.cluster.v3.Cluster"
+	EndpointType    = typeURLPrefix + "envoy.config.endpoint.v3.ClusterLoadAssignment"
+	ListenerType    = typeURLPrefix + "envoy.config.listener.v3.Listener"
+	RouteType       = typeURLPrefix + "envoy.config.route.v3.RouteConfiguration"
+	ScopedRouteType = typeURLPrefix + "envoy.config.route.v3.ScopedRouteConfiguration"
+	SecretType      = typeURLPrefix + "envoy.extensions.transport_sockets.tls.v3.Secret"
+	ExtensionType   = typeURLPrefix + "envoy.config.core.v3.TypedExtensionConfig"
 	// NameTableType is Istio's, for the DNS proxy beside a sidecar.
 	NameTableType = typeURLPrefix + "istio.networking.nds.v1.NameTable"
 )
@@ -33,7 +34,7 @@ const (
 
 // CoreTypes returns the type URLs above, each after those that it depends on.
 func CoreTypes() []string {
-	return []string{ClusterType, EndpointType, SecretType, ListenerType, RouteType}
+	return []string{ClusterType, EndpointType, SecretType, ListenerType, ScopedRouteType, RouteType}
 }
 
 // IsReservedName reports whether a name is of the kind that xdskit gives its own

@@ -14,6 +14,7 @@ import (
 	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/internal/report"
 	"github.com/xdskit/xdskit/internal/service"
+	"github.com/xdskit/xdskit/internal/srds"
 	"github.com/xdskit/xdskit/model"
 	"github.com/xdskit/xdskit/route"
 )
@@ -77,6 +78,9 @@ func (r *rule) applyErrorPages() {
 	// After a rewrite of the host, or a fall from a narrower one, the request's own would lead to other routes.
 	if rewrite := r.spec.Filters.Rewrite; rewrite != nil && rewrite.Hostname != "" || !r.isNginx() && strings.HasPrefix(r.hostname, "*") {
 		pages.Hostname = strings.Replace(r.hostname, "*", "error-page", 1)
+	}
+	if r.options.Listeners.ScopedRoutes && !r.site.Value().TLS { // Envoy computes no key for a request of its own
+		pages.Headers = append(pages.Headers, route.Header{Name: srds.Header, Value: srds.KeyFormat(r.hostname), Format: true})
 	}
 	config, err := pages.Config()
 	r.skip("custom-http-errors", invalid(err))
