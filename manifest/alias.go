@@ -3,25 +3,13 @@ package manifest
 import (
 	"cmp"
 	"errors"
-	"fmt"
 
 	"gopkg.in/yaml.v3"
 )
 
-const (
-	maxDepth         = 200
-	maxAliasedValues = 1_000_000
-	// A long text counts as one more value for each bytesPerValue bytes.
-	bytesPerValue = 64
-)
+var errBadMerge = errors.New("invalid YAML: << must be followed by a mapping or a list of mappings")
 
-var (
-	errTooDeep        = fmt.Errorf("nested more than %d deep, or an alias is inside its own anchor", maxDepth)
-	errTooManyAliases = fmt.Errorf("the file's aliases stand for more than %d values; write them out, or split the file", maxAliasedValues)
-	errBadMerge       = errors.New("invalid YAML: << must be followed by a mapping or a list of mappings")
-)
-
-// expander carries out the aliases and merge keys of one file, and enforces the
+// expander carries out the aliases and merge keys of some documents, and enforces the
 // limits that make it safe to walk the result.
 type expander struct{ aliasedValues int }
 
@@ -35,9 +23,8 @@ func (e *expander) expand(node *yaml.Node, depth int, alias *yaml.Node) (*yaml.N
 		return nil, &syntaxFault{cmp.Or(alias, node).Line, errTooDeep}
 	}
 	if alias != nil {
-		e.aliasedValues += 1 + len(node.Value)/bytesPerValue
-		if e.aliasedValues > maxAliasedValues {
-			return nil, &syntaxFault{alias.Line, errTooManyAliases}
+		if fault := e.count(1+len(node.Value)/bytesPerValue, alias); fault != nil {
+			return nil, fault
 		}
 	}
 	merges := false
@@ -46,13 +33,26 @@ func (e *expander) expand(node *yaml.Node, depth int, alias *yaml.Node) (*yaml.N
 		if fault != nil {
 			return nil, fault
 		}
+		if node.Kind == yaml.MappingNode && i%2 == 0 && len(child.Value) > maxKeySize { // each problem below it would repeat it
+			return nil, &syntaxFault{child.Line, errKeyTooLong}
+		}
 		node.Content[i] = child
 		merges = merges || child.Tag == mergeTag
 	}
 	if merges && node.Kind == yaml.MappingNode {
-		return node, applyMerges(node)
+		if fault := applyMerges(node); fault != nil {
+			return nil, fault
+		}
+		return node, e.count(len(node.Content)/2, node) // merges within merges copy fields with no alias
 	}
 	return node, nil
+}
+
+func (e *expander) count(values int, at *yaml.Node) *syntaxFault {
+	if e.aliasedValues += values; e.aliasedValues > maxAliasedValues {
+		return &syntaxFault{at.Line, errTooManyAliases}
+	}
+	return nil
 }
 
 // applyMerges replaces a mapping's merge keys with the fields that they bring. Its

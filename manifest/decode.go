@@ -21,9 +21,13 @@ type decoder struct {
 	tag string
 	// unquotedText lets a number or boolean stand where a string belongs.
 	unquotedText bool
+	// partial says that a struct has only those fields that are of interest.
+	partial bool
 
 	path   []step
 	unread []model.UnreadField
+	// problemText is the size of unread, which is incomplete if that is past the limit.
+	problemText int
 }
 
 // step leads to a field by its name or, if isItem, to a list's item.
@@ -38,6 +42,9 @@ func (d *decoder) leave()       { d.path = d.path[:len(d.path)-1] }
 
 // report records that the value at the current path is left out.
 func (d *decoder) report(message string) {
+	if d.problemText > maxProblemText {
+		return
+	}
 	var field string
 	for _, s := range d.path {
 		if s.isItem {
@@ -47,6 +54,7 @@ func (d *decoder) report(message string) {
 		}
 	}
 	d.unread = append(d.unread, model.UnreadField{Field: field, Message: message})
+	d.problemText += len(field) + len(message)
 }
 
 // decode sets out, which is zero. If the node as a whole does not fit, it reports
@@ -87,10 +95,11 @@ func (d *decoder) decodeStruct(node *yaml.Node, out reflect.Value) error {
 		return decodeOpaque(node, out)
 	}
 	return d.eachField(node, func(key, value *yaml.Node) {
-		if index, known := table.indexes[key.Value]; !known {
-			d.report(check.UnknownField(key.Value, table.names))
-		} else if !isNull(value) {
+		switch index, known := table.indexes[key.Value]; {
+		case known && !isNull(value):
 			d.decode(value, out.FieldByIndex(index))
+		case !known && !d.partial && d.problemText <= maxProblemText:
+			d.report(check.UnknownField(key.Value, table.names))
 		}
 	})
 }

@@ -28,6 +28,9 @@ func loadDocument(path string, into Document, wrap func(error) error) (lineOf fu
 	if root != nil {
 		d := decoder{tag: "yaml", unquotedText: true} // as in "minVersion: 1.2"
 		d.decode(root, reflect.ValueOf(into).Elem())
+		if d.problemText > maxProblemText {
+			return nil, fileError(path, errTooManyProblems)
+		}
 		for _, unread := range d.unread {
 			faults = append(faults, check.Fault(unread))
 		}

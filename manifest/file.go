@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/xdskit/xdskit/internal/check"
+	"github.com/xdskit/xdskit/internal/parallel"
 	"github.com/xdskit/xdskit/model"
 )
 
@@ -31,17 +32,28 @@ func parseFile(name string, data []byte, namespace string) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	parsed := &file{}
-	var aliases expander
-	for _, s := range sections {
-		documents, err := s.parse(&aliases)
-		if err != nil {
-			return nil, err
+	var soFar struct { // in any order, only to stop early
+		sync.Mutex
+		usage
+	}
+	readers := parallel.MapWhile(sections, func(s section) (*sectionReader, bool) {
+		r := readSection(s, namespace)
+		soFar.Lock()
+		defer soFar.Unlock()
+		return r, r.err == nil && soFar.add(r.usage) == nil
+	})
+	parsed := &file{objects: make([]keyedObject, 0, len(readers))}
+	var total usage
+	for _, r := range readers {
+		if r.err != nil {
+			return nil, r.err
 		}
-		reader := sectionReader{section: s, into: parsed, namespace: namespace, outline: lazyOutline(s)}
-		for i, document := range documents {
-			reader.add(document, check.Item("", i), schema.GroupVersionKind{})
+		if err := total.add(r.usage); err != nil {
+			return nil, r.errorAt(&syntaxFault{1, err})
 		}
+		parsed.objects = append(parsed.objects, r.found.objects...)
+		parsed.problems = append(parsed.problems, r.found.problems...)
+		parsed.isManifest = parsed.isManifest || r.found.isManifest
 	}
 	return parsed, nil
 }
@@ -56,24 +68,41 @@ func lazyOutline(s section) func() *outline {
 	})
 }
 
-// sectionReader adds a section's objects and problems to a file.
+// sectionReader gathers a section's objects and problems.
 type sectionReader struct {
 	section
-	into      *file
 	namespace string
 	outline   func() *outline
+
+	found file
+	usage
+	err error
 }
 
-// add takes a document or an item of a List, and its path in the outline. The
+func readSection(s section, namespace string) *sectionReader {
+	var aliases expander
+	documents, err := s.parse(&aliases)
+	r := &sectionReader{section: s, namespace: namespace, outline: lazyOutline(s), err: err}
+	r.aliasedValues = aliases.aliasedValues
+	for i, document := range documents {
+		r.read(document, check.Item("", i), schema.GroupVersionKind{})
+	}
+	return r
+}
+
+// read takes a document or an item of a List, and its path in the outline. The
 // implied kind stands in for one that is not written.
-func (r *sectionReader) add(node *yaml.Node, path string, implied schema.GroupVersionKind) {
+func (r *sectionReader) read(node *yaml.Node, path string, implied schema.GroupVersionKind) {
+	if r.problemText > maxProblemText {
+		return
+	}
 	gvk, fault := kindOf(node, implied)
 	if fault != nil {
-		r.into.isManifest = r.into.isManifest || fault.Field != ""
+		r.found.isManifest = r.found.isManifest || fault.Field != ""
 		r.skip(node, fault)
 		return
 	}
-	r.into.isManifest = true
+	r.found.isManifest = true
 	if gvk.Group == istioctlGroup {
 		return
 	}
@@ -86,12 +115,12 @@ func (r *sectionReader) add(node *yaml.Node, path string, implied schema.GroupVe
 		case items.Kind != yaml.SequenceNode:
 			r.skip(node, &refusal{Field: "items", Message: "must be a list", Reason: model.UnreadableField})
 		default:
-			r.addItems(items, check.Path(path, "items"), gvk.GroupVersion().WithKind(itemKind))
+			r.readItems(items, check.Path(path, "items"), gvk.GroupVersion().WithKind(itemKind))
 		}
 		return
 	}
 
-	object, unread, fault := decodeObject(node, gvk, r.namespace)
+	object, unread, fault := r.decodeObject(node, gvk)
 	if fault != nil {
 		r.skip(node, fault)
 		return
@@ -109,24 +138,25 @@ func (r *sectionReader) add(node *yaml.Node, path string, implied schema.GroupVe
 		FieldLine: func(field string) int { return linesBefore + outline().lineOf(check.Path(path, field)) },
 		Unread:    unread,
 	}
-	r.into.objects = append(r.into.objects, keyedObject{key, located})
+	r.found.objects = append(r.found.objects, keyedObject{key, located})
 }
 
 // The API server leaves the kind out of the items of a list such as a ServiceList.
-func (r *sectionReader) addItems(items *yaml.Node, path string, implied schema.GroupVersionKind) {
+func (r *sectionReader) readItems(items *yaml.Node, path string, implied schema.GroupVersionKind) {
 	if implied.Kind == "" {
 		implied = schema.GroupVersionKind{}
 	}
 	for i, item := range items.Content {
 		if !isNull(item) {
-			r.add(item, check.Item(path, i), implied)
+			r.read(item, check.Item(path, i), implied)
 		}
 	}
 }
 
 func (r *sectionReader) skip(node *yaml.Node, why *refusal) {
+	r.problemText += len(why.Field) + len(why.Message)
 	written := outlineOf(node, "", node.Line)
-	r.into.problems = append(r.into.problems, model.Problem{
+	r.found.problems = append(r.found.problems, model.Problem{
 		Field: why.Field, File: r.file, Line: r.linesBefore + written.lineOf(why.Field),
 		Reason: cmp.Or(why.Reason, model.InvalidValue), Effect: model.Ignored, Message: why.Message,
 	})

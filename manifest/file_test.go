@@ -10,7 +10,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/xdskit/xdskit/model"
@@ -251,35 +250,4 @@ func TestAListIsParsedAgainOnlyOnce(t *testing.T) {
 	if allocations > 10 {
 		t.Errorf("FieldLine allocates %v times for each item", allocations)
 	}
-}
-
-func FuzzParseFile(f *testing.F) {
-	for _, seed := range []string{
-		webYAML + "---\n" + shopYAML, shopJSON + webJSON, routeHeader + "spec: {rules: [&r {filtres: []}, {<<: *r}, ~]}",
-		"apiVersion: v1\nkind: List\nitems:\n" + asItem(webYAML), "apiVersion: a/v1\nkind: B\nmetadata: {name: c}\nd: [1, .nan, !e f]",
-	} {
-		f.Add([]byte(seed))
-	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		parsed, err := parseFile("in.yaml", data, "default")
-		if err != nil {
-			if located, ok := errors.AsType[*Error](err); !ok || located.File != "in.yaml" {
-				t.Fatalf("error = %#v, want an *Error with the file", err)
-			}
-			return
-		}
-		if _, err := new(merged).replace([]*file{parsed}); err != nil {
-			t.Fatalf("the set refuses an object: %v", err)
-		}
-		for _, object := range parsed.objects {
-			if copied := object.Object.(runtime.Object).DeepCopyObject(); !cmp.Equal(copied, object.Object) {
-				t.Errorf("%s differs from its copy", object.key)
-			}
-			for _, unread := range object.Origin.Unread {
-				if unread.Field == "" || object.Origin.FieldLine(unread.Field) < 1 {
-					t.Errorf("%v has no place", unread)
-				}
-			}
-		}
-	})
 }

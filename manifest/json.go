@@ -17,8 +17,11 @@ func parseJSON(text []byte) ([]*yaml.Node, *syntaxFault) {
 	if !utf8.Valid(text) { // encoding/json would replace the bytes in silence
 		return parseYAML(text)
 	}
+	reader := jsonReader{rest: text, line: 1}
+	if json.Valid(text) { // one value, as is usual, needs no decoder
+		return []*yaml.Node{reader.value()}, nil
+	}
 	values := json.NewDecoder(bytes.NewReader(text))
-	reader := jsonReader{line: 1}
 	var roots []*yaml.Node
 	for {
 		start := values.InputOffset()
@@ -40,7 +43,7 @@ func jsonFault(text []byte, start int) *syntaxFault {
 	if syntaxErr, ok := errors.AsType[*json.SyntaxError](err); ok {
 		text = text[:start+max(int(syntaxErr.Offset)-1, 0)]
 	}
-	return &syntaxFault{1 + bytes.Count(text, []byte("\n")), fmt.Errorf("invalid JSON: %w", err)}
+	return &syntaxFault{lineAt(text, len(text)), fmt.Errorf("invalid JSON: %w", err)}
 }
 
 // jsonReader turns text that is known to be valid JSON into nodes, several times

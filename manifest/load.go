@@ -2,8 +2,7 @@
 // and line of each object. Start with [Load], or [Loader.Watch] to follow edits.
 //
 // It applies no defaults but the namespace, and leaves it to translation to judge
-// the values. It refuses a file that is larger than 64 MiB, is nested more than 200
-// deep, or whose aliases stand for more than a million values.
+// the values. It refuses a file that is past the limits of docs/cli.md, such as 64 MiB.
 package manifest
 
 import (
@@ -15,6 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/xdskit/xdskit/internal/check"
+	"github.com/xdskit/xdskit/internal/parallel"
 	"github.com/xdskit/xdskit/model"
 )
 
@@ -54,19 +54,9 @@ func (l *Loader) Load(paths ...string) (model.Set, []model.Problem, error) {
 	if err != nil {
 		return model.Set{}, nil, err
 	}
-	var files []*file
-	for _, path := range paths {
-		for _, source := range findSources(path) {
-			data, err := l.read(source)
-			if err != nil {
-				return model.Set{}, nil, err
-			}
-			parsed, err := parseSource(source, data, namespace)
-			if err != nil {
-				return model.Set{}, nil, err
-			}
-			files = append(files, parsed)
-		}
+	files, err := parseAll(l.readPaths(paths), namespace)
+	if err != nil {
+		return model.Set{}, nil, err
 	}
 	var all merged
 	_, err = all.replace(files)
@@ -79,6 +69,37 @@ func (l *Loader) namespace() (string, error) {
 		return "", fmt.Errorf("the namespace %q %w", namespace, err)
 	}
 	return namespace, nil
+}
+
+// readPaths stops after the first source that it cannot read.
+func (l *Loader) readPaths(paths []string) []*sighting {
+	var all []*sighting
+	for _, path := range paths {
+		for _, from := range findSources(path) {
+			next := &sighting{source: from}
+			next.data, next.err = l.read(from)
+			if all = append(all, next); next.err != nil {
+				return all
+			}
+		}
+	}
+	return all
+}
+
+// parseAll returns a file for each sighting, or else the first error in their order.
+func parseAll(sightings []*sighting, namespace string) ([]*file, error) {
+	contents := parallel.MapWhile(sightings, func(s *sighting) (content, bool) {
+		c := content{}.after(s, namespace)
+		return c, c.err == nil
+	})
+	files := make([]*file, len(contents))
+	for i, c := range contents {
+		if c.err != nil {
+			return nil, c.err
+		}
+		files[i] = c.good
+	}
+	return files, nil
 }
 
 func parseSource(from source, data []byte, namespace string) (*file, error) {

@@ -53,6 +53,8 @@ func kindOf(node *yaml.Node, implied schema.GroupVersionKind) (schema.GroupVersi
 		fault = &refusal{Field: "kind", Message: repeatedMessage + "; put a line with --- between two objects", Reason: model.UnreadableField}
 	case apiVersions > 1:
 		fault = &refusal{Field: "apiVersion", Message: repeatedMessage, Reason: model.UnreadableField}
+	case len(apiVersion) > maxKeySize || len(kindName) > maxKeySize: // each item of a list would inherit it
+		fault = &refusal{Message: "not a Kubernetes object: its apiVersion or kind is too long"}
 	case err != nil || groupVersion.Version == "" || groupVersion.Group == "" && strings.Contains(apiVersion, "."):
 		fault = &refusal{Field: "apiVersion", Message: "must be GROUP/VERSION, or v1"}
 	case !isKindName(kindName):
@@ -95,7 +97,7 @@ func textField(mapping *yaml.Node, name string) (text string, count int) {
 }
 
 // decodeObject returns the object that a mapping describes, and the fields that are not in it.
-func decodeObject(node *yaml.Node, gvk schema.GroupVersionKind, namespace string) (kind.Object, []model.UnreadField, *refusal) {
+func (r *sectionReader) decodeObject(node *yaml.Node, gvk schema.GroupVersionKind) (kind.Object, []model.UnreadField, *refusal) {
 	d := decoder{tag: "json"}
 	object := kind.NewAt(gvk)
 	isTyped := object != nil
@@ -106,8 +108,10 @@ func decodeObject(node *yaml.Node, gvk schema.GroupVersionKind, namespace string
 		}
 	} else {
 		object = &unstructured.Unstructured{Object: unstructuredFields(node)}
+		d.partial = true
 		d.decode(node, reflect.ValueOf(new(identity)).Elem())
 	}
+	r.problemText += d.problemText
 	clusterScoped := kind.IsClusterScoped(gvk.GroupKind())
 	for _, unread := range d.unread {
 		// Under a guessed key, the object could replace another.
@@ -125,7 +129,7 @@ func decodeObject(node *yaml.Node, gvk schema.GroupVersionKind, namespace string
 	if clusterScoped {
 		object.SetNamespace("")
 	} else if object.GetNamespace() == "" {
-		object.SetNamespace(namespace)
+		object.SetNamespace(r.namespace)
 	}
 	if !isTyped {
 		return object, nil, nil

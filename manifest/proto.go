@@ -20,6 +20,9 @@ func (d *decoder) decodeProto(node *yaml.Node, into proto.Message) error {
 	if err != nil {
 		return errOtherForm
 	}
+	if len(encoded) > maxProtoSize {
+		return errProtoTooLarge
+	}
 	for _, fault := range check.FaultsOf(kind.DecodeProto(encoded, into)) {
 		d.enter(step{name: fault.Field})
 		d.report(fault.Message)

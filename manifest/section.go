@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"bytes"
+	"errors"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -31,6 +32,9 @@ func splitSections(file string, data []byte) ([]section, error) {
 			if !afterDirective {
 				sections = append(sections, section{file, text[start:end], linesBefore})
 				start, linesBefore = end, lines
+			}
+			if len(sections) > maxDocuments {
+				return nil, &Error{File: file, Line: lines + 1, Err: errTooManyDocuments}
 			}
 			afterDirective = false
 		}
@@ -81,7 +85,18 @@ func (s section) errorAt(fault *syntaxFault) *Error {
 	return &Error{File: s.file, Line: s.linesBefore + fault.line, Err: fault.err}
 }
 
+// lineAt returns the number of the line that has the byte at an offset.
+func lineAt(text []byte, offset int) int { return 1 + bytes.Count(text[:offset], []byte("\n")) }
+
 func parseText(text []byte) ([]*yaml.Node, *syntaxFault) {
+	if hasTooManyValues(text) {
+		return nil, &syntaxFault{1, errDocumentTooLarge}
+	}
+	if bytes.Contains(text, []byte("%TAG")) { // far quicker than the pattern
+		if at := tagDirective.FindIndex(text); at != nil {
+			return nil, &syntaxFault{lineAt(text, at[1]), errors.New("a %TAG directive is not supported; remove it")}
+		}
+	}
 	body := bytes.TrimPrefix(text, []byte(documentMarker))
 	members, inBraces := bytes.CutPrefix(bytes.TrimLeft(body, whitespace), []byte("{"))
 	if !inBraces || !bytes.HasPrefix(bytes.TrimLeft(members, whitespace), []byte(`"`)) {

@@ -1,7 +1,7 @@
 package manifest
 
 import (
-	"fmt"
+	"cmp"
 	"io"
 	"io/fs"
 	"os"
@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 )
-
-const maxFileSize = 64 << 20
 
 // source is a file to read or, with err, a file or folder that is out of reach.
 type source struct {
@@ -91,8 +89,18 @@ func (w *folderWalk) fail(path string, err error) {
 
 // compareWalkOrder orders paths as a folderWalk meets them: "a/b" before "a.yaml".
 func compareWalkOrder(a, b string) int {
-	const separator = string(filepath.Separator)
-	return slices.Compare(strings.Split(a, separator), strings.Split(b, separator))
+	for i := range min(len(a), len(b)) {
+		switch {
+		case a[i] == b[i]:
+		case a[i] == filepath.Separator:
+			return -1
+		case b[i] == filepath.Separator:
+			return 1
+		default:
+			return cmp.Compare(a[i], b[i])
+		}
+	}
+	return cmp.Compare(len(a), len(b))
 }
 
 func realPath(path string) (string, error) {
@@ -122,7 +130,7 @@ func readAll(name string, r io.Reader) ([]byte, error) {
 		return nil, fileError(name, err)
 	}
 	if len(data) > maxFileSize {
-		return nil, fileError(name, fmt.Errorf("larger than %d MiB; split it into several files", maxFileSize>>20))
+		return nil, fileError(name, errFileTooLarge)
 	}
 	return data, nil
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/xdskit/xdskit/internal/parallel"
 	"github.com/xdskit/xdskit/model"
 )
 
@@ -146,10 +147,9 @@ func (w *watcher) nextContents() map[place]content {
 			next[at] = content{good: last.good} // the folder has the error
 		}
 	}
-	for at, now := range seen {
-		if !w.isMidSave(at) {
-			next[at] = w.contents[at].after(now, w.namespace)
-		}
+	places := slices.DeleteFunc(slices.Collect(maps.Keys(seen)), w.isMidSave)
+	for i, c := range parallel.Map(places, func(at place) content { return w.contents[at].after(seen[at], w.namespace) }) {
+		next[places[i]] = c
 	}
 	return next
 }

@@ -109,6 +109,29 @@ func TestWatchEditsOnlyChangedFiles(t *testing.T) {
 	}
 }
 
+func TestWatchParsesOnlyTheEditedFile(t *testing.T) {
+	files := map[string]string{}
+	for i := range 20 {
+		files[fmt.Sprintf("d/%d.yaml", i)] = namespaces(fmt.Sprint("a", i))
+	}
+	w := watchInSteps(t, files, nil, "d")
+	before := w.contents
+	w.write("d/7.yaml", namespaces("edited"))
+	w.write("d/8.yaml", files["d/8.yaml"])
+	w.must(os.Chtimes("d/9.yaml", time.Unix(1, 0), time.Unix(1, 0)))
+	w.wantQuiet(1)
+	w.step()
+	var parsed []string
+	for at, now := range w.contents {
+		if now.good != before[at].good {
+			parsed = append(parsed, at.path)
+		}
+	}
+	if !slices.Equal(parsed, []string{"d/7.yaml"}) {
+		t.Errorf("parsed %q again, want only d/7.yaml", parsed)
+	}
+}
+
 func TestWatchKeepsWhatItCannotRead(t *testing.T) {
 	const both = "a@d/a.yaml b@d/b.yaml"
 	t.Run("broken file", func(t *testing.T) {

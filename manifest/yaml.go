@@ -38,11 +38,23 @@ func decodeYAMLFrom(r io.Reader) ([]*yaml.Node, error) {
 	}
 }
 
+// maxSearchedText bounds the search for a fault's line, which parses a text many times.
+const maxSearchedText = 1 << 20
+
 // failingLine returns the number and content of the line whose addition makes the
 // text fail with err. The library's own number is that of the enclosing block, or
 // one too low, or missing.
 func failingLine(text []byte, err error) (int, []byte) {
-	lines := bytes.SplitAfter(text, []byte("\n"))
+	// The fault is seldom far before the place where the parser stops reading.
+	reader := lineReader{rest: text}
+	_, _ = decodeYAMLFrom(&reader)
+	lastRead := max(len(text)-len(reader.rest)-1, 0)
+	if lastRead > maxSearchedText {
+		line, _, _ := bytes.Cut(text[bytes.LastIndexByte(text[:lastRead], '\n')+1:], []byte("\n"))
+		return lineAt(text, lastRead), line
+	}
+
+	lines := bytes.SplitAfter(text[:lastRead+1], []byte("\n"))
 	ends, end := make([]int, len(lines)), 0
 	for i, line := range lines {
 		end += len(line)
@@ -52,12 +64,7 @@ func failingLine(text []byte, err error) (int, []byte) {
 		_, prefixErr := decodeYAML(text[:ends[i]])
 		return prefixErr != nil && prefixErr.Error() == err.Error()
 	}
-
-	// The fault is seldom far before the place where the parser stops reading.
-	reader := lineReader{rest: text}
-	_, _ = decodeYAMLFrom(&reader)
-	last := sort.SearchInts(ends, len(text)-len(reader.rest))
-	step := 1
+	last, step := lineAt(text, lastRead)-1, 1
 	for ; last >= step && failsWith(last-step); step *= 2 {
 		last -= step
 	}

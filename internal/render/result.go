@@ -8,6 +8,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/xdskit/xdskit/internal/parallel"
 	"github.com/xdskit/xdskit/translate"
 )
 
@@ -44,12 +45,16 @@ func Result(result *translate.Result) (Resources, error) {
 }
 
 func messages[M proto.Message](list []M, errs *[]error) []json.RawMessage {
+	type outcome struct {
+		encoded json.RawMessage
+		err     error
+	}
 	encoded := make([]json.RawMessage, len(list))
-	for i, message := range list {
-		var err error
-		if encoded[i], err = Message(message); err != nil {
-			*errs = append(*errs, err)
-		}
+	for i, o := range parallel.Map(list, func(message M) (o outcome) {
+		o.encoded, o.err = Message(message)
+		return o
+	}) {
+		encoded[i], *errs = o.encoded, append(*errs, o.err)
 	}
 	return encoded
 }
