@@ -19,6 +19,7 @@ var layers = [][]string{
 	{"route", "listener"},
 	{"internal/filter"},
 	{"model", "internal/selfsigned"},
+	{"internal/yamlfile"},
 	{"manifest", "kube", "registry", "internal/input", "internal/report", "internal/policy"},
 	{"registry/internal/record", "registry/internal/web"},
 	{"registry/consul", "registry/eureka", "registry/nacos", "registry/zookeeper"},

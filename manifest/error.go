@@ -2,8 +2,8 @@ package manifest
 
 import (
 	"errors"
-	"fmt"
-	"io/fs"
+
+	"github.com/xdskit/xdskit/internal/yamlfile"
 )
 
 // Error is input that cannot be read.
@@ -15,20 +15,17 @@ type Error struct {
 }
 
 // Error returns "FILE:LINE: ...", or "FILE: ..." without a line.
-func (e *Error) Error() string {
-	if e.Line == 0 {
-		return fmt.Sprintf("%s: %v", e.File, e.Err)
-	}
-	return fmt.Sprintf("%s:%d: %v", e.File, e.Line, e.Err)
-}
+func (e *Error) Error() string { return (*yamlfile.Error)(e).Error() }
 
 // Unwrap returns Err.
 func (e *Error) Unwrap() error { return e.Err }
 
-// fileError keeps the operating system from naming the file a second time.
-func fileError(name string, err error) *Error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
+// public gives an error of package yamlfile the type that callers can name.
+func public(err error) error {
+	if located, ok := errors.AsType[*yamlfile.Error](err); ok {
+		return (*Error)(located)
 	}
-	return &Error{File: name, Err: err}
+	return err
 }
+
+func fileError(name string, err error) *Error { return (*Error)(yamlfile.FileError(name, err)) }

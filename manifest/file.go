@@ -10,6 +10,7 @@ import (
 
 	"github.com/xdskit/xdskit/internal/check"
 	"github.com/xdskit/xdskit/internal/parallel"
+	"github.com/xdskit/xdskit/internal/yamlfile"
 	"github.com/xdskit/xdskit/model"
 )
 
@@ -28,28 +29,30 @@ type keyedObject struct {
 
 // parseFile reads a file's bytes. Objects that lack a namespace get the given one.
 func parseFile(name string, data []byte, namespace string) (*file, error) {
-	sections, err := splitSections(name, data)
+	sections, err := yamlfile.Split(name, data)
 	if err != nil {
-		return nil, err
+		return nil, public(err)
 	}
 	var soFar struct { // in any order, only to stop early
 		sync.Mutex
-		usage
+		yamlfile.Usage
 	}
-	readers := parallel.MapWhile(sections, func(s section) (*sectionReader, bool) {
+	readers := parallel.MapWhile(sections, func(s yamlfile.Section) (*sectionReader, bool) {
 		r := readSection(s, namespace)
 		soFar.Lock()
 		defer soFar.Unlock()
-		return r, r.err == nil && soFar.add(r.usage) == nil
+		soFar.Add(r.used)
+		return r, r.err == nil && soFar.Check() == nil
 	})
 	parsed := &file{objects: make([]keyedObject, 0, len(readers))}
-	var total usage
+	var total yamlfile.Usage
 	for _, r := range readers {
 		if r.err != nil {
-			return nil, r.err
+			return nil, public(r.err)
 		}
-		if err := total.add(r.usage); err != nil {
-			return nil, r.errorAt(&syntaxFault{1, err})
+		total.Add(r.used)
+		if err := total.Check(); err != nil {
+			return nil, public(r.ErrorAt(1, err))
 		}
 		parsed.objects = append(parsed.objects, r.found.objects...)
 		parsed.problems = append(parsed.problems, r.found.problems...)
@@ -60,30 +63,28 @@ func parseFile(name string, data []byte, namespace string) (*file, error) {
 
 // lazyOutline outlines a section as a list of its documents. Few objects are ever
 // asked for a line, so it parses the text again when one is, once for all of them.
-func lazyOutline(s section) func() *outline {
-	return sync.OnceValue(func() *outline {
-		documents, _ := s.parse(new(expander)) // it has been parsed before
-		all := outlineOf(&yaml.Node{Kind: yaml.SequenceNode, Content: documents}, "", 1)
-		return &all
+func lazyOutline(s yamlfile.Section) func() *yamlfile.Outline {
+	return sync.OnceValue(func() *yamlfile.Outline {
+		documents, _ := s.Parse(new(yamlfile.Usage)) // it has been parsed before
+		return yamlfile.OutlineOf(&yaml.Node{Kind: yaml.SequenceNode, Content: documents, Line: 1})
 	})
 }
 
 // sectionReader gathers a section's objects and problems.
 type sectionReader struct {
-	section
+	yamlfile.Section
 	namespace string
-	outline   func() *outline
+	outline   func() *yamlfile.Outline
 
 	found file
-	usage
-	err error
+	used  yamlfile.Usage
+	err   error
 }
 
-func readSection(s section, namespace string) *sectionReader {
-	var aliases expander
-	documents, err := s.parse(&aliases)
-	r := &sectionReader{section: s, namespace: namespace, outline: lazyOutline(s), err: err}
-	r.aliasedValues = aliases.aliasedValues
+func readSection(s yamlfile.Section, namespace string) *sectionReader {
+	r := &sectionReader{Section: s, namespace: namespace, outline: lazyOutline(s)}
+	var documents []*yaml.Node
+	documents, r.err = s.Parse(&r.used)
 	for i, document := range documents {
 		r.read(document, check.Item("", i), schema.GroupVersionKind{})
 	}
@@ -93,7 +94,7 @@ func readSection(s section, namespace string) *sectionReader {
 // read takes a document or an item of a List, and its path in the outline. The
 // implied kind stands in for one that is not written.
 func (r *sectionReader) read(node *yaml.Node, path string, implied schema.GroupVersionKind) {
-	if r.problemText > maxProblemText {
+	if r.used.Check() != nil {
 		return
 	}
 	gvk, fault := kindOf(node, implied)
@@ -106,12 +107,12 @@ func (r *sectionReader) read(node *yaml.Node, path string, implied schema.GroupV
 	if gvk.Group == istioctlGroup {
 		return
 	}
-	items, count := fieldNamed(node, "items")
+	items, count := yamlfile.FieldNamed(node, "items")
 	if itemKind, ok := strings.CutSuffix(gvk.Kind, "List"); ok && (count > 0 || itemKind == "") {
 		switch {
 		case count > 1:
-			r.skip(node, &refusal{Field: "items", Message: repeatedMessage, Reason: model.UnreadableField})
-		case isNull(items):
+			r.skip(node, &refusal{Field: "items", Message: yamlfile.RepeatedMessage, Reason: model.UnreadableField})
+		case yamlfile.IsNull(items):
 		case items.Kind != yaml.SequenceNode:
 			r.skip(node, &refusal{Field: "items", Message: "must be a list", Reason: model.UnreadableField})
 		default:
@@ -131,11 +132,11 @@ func (r *sectionReader) read(node *yaml.Node, path string, implied schema.GroupV
 		r.skip(node, &refusal{Field: "metadata", Message: err.Error()})
 		return
 	}
-	outline, linesBefore := r.outline, r.linesBefore
+	outline, linesBefore := r.outline, r.LinesBefore
 	located.Origin = &model.Origin{
-		File:      r.file,
+		File:      r.File,
 		Line:      linesBefore + node.Line,
-		FieldLine: func(field string) int { return linesBefore + outline().lineOf(check.Path(path, field)) },
+		FieldLine: func(field string) int { return linesBefore + outline().LineOf(check.Path(path, field)) },
 		Unread:    unread,
 	}
 	r.found.objects = append(r.found.objects, keyedObject{key, located})
@@ -147,17 +148,17 @@ func (r *sectionReader) readItems(items *yaml.Node, path string, implied schema.
 		implied = schema.GroupVersionKind{}
 	}
 	for i, item := range items.Content {
-		if !isNull(item) {
+		if !yamlfile.IsNull(item) {
 			r.read(item, check.Item(path, i), implied)
 		}
 	}
 }
 
 func (r *sectionReader) skip(node *yaml.Node, why *refusal) {
-	r.problemText += len(why.Field) + len(why.Message)
-	written := outlineOf(node, "", node.Line)
+	r.used.AddProblem(why.Field, why.Message)
+	written := yamlfile.OutlineOf(node)
 	r.found.problems = append(r.found.problems, model.Problem{
-		Field: why.Field, File: r.file, Line: r.linesBefore + written.lineOf(why.Field),
+		Field: why.Field, File: r.File, Line: r.LinesBefore + written.LineOf(why.Field),
 		Reason: cmp.Or(why.Reason, model.InvalidValue), Effect: model.Ignored, Message: why.Message,
 	})
 }

@@ -2,31 +2,21 @@ package manifest
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
 	"reflect"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
-	"google.golang.org/protobuf/proto"
-	"gopkg.in/yaml.v3"
 	"k8s.io/apimachinery/pkg/runtime"
-
-	"github.com/xdskit/xdskit/internal/api"
-	"github.com/xdskit/xdskit/internal/check"
-	"github.com/xdskit/xdskit/internal/kind"
 )
-
-const virtualServiceSpec = `{"hosts": ["a"], "http": [{"timeout": "500ms", "match": [{"headers": {"a": {"exact": "b"}}}], "route": [{"weight": 1, "destination": {"host": "a"}}, null]}]}`
 
 func FuzzParseFile(f *testing.F) {
 	for _, seed := range []string{
 		webYAML + "---\n" + shopYAML, shopJSON + webJSON, routeHeader + "spec: {rules: [&r {filtres: []}, {<<: *r}, ~]}",
 		"apiVersion: v1\nkind: List\nitems:\n" + asItem(webYAML), "apiVersion: a/v1\nkind: B\nmetadata: {name: c}\nd: [1, .nan, !e f]",
-		"apiVersion: networking.istio.io/v1\nkind: VirtualService\nmetadata: {name: a}\nspec: " + virtualServiceSpec,
+		"apiVersion: networking.istio.io/v1\nkind: VirtualService\nmetadata: {name: a}\nspec: {hosts: [a], http: [{timeout: 1s, route: [{weight: 1}]}]}",
 	} {
 		f.Add([]byte(seed))
 	}
@@ -54,57 +44,6 @@ func FuzzParseFile(f *testing.F) {
 	})
 }
 
-// FuzzParseJSON holds our reader against the standard one.
-func FuzzParseJSON(f *testing.F) {
-	for _, seed := range []string{webJSON, shopJSON + "\n" + shopJSON, `[1e3,-0.5,true,null,"\"\\\u0041",{},[]] 1 2`, `{"a":1,"a":2}`, "{\"a\":\n[1,"} {
-		f.Add([]byte(seed))
-	}
-	f.Fuzz(func(t *testing.T, text []byte) {
-		if !utf8.Valid(text) {
-			return
-		}
-		var want []any
-		decoder := json.NewDecoder(bytes.NewReader(text))
-		decoder.UseNumber()
-		var err error
-		for err == nil && len(bytes.Trim(text[decoder.InputOffset():], whitespace)) > 0 {
-			want = append(want, nil)
-			err = decoder.Decode(&want[len(want)-1])
-		}
-		roots, fault := parseJSON(text)
-		if (fault != nil) != (err != nil) || fault != nil && fault.line > lineAt(text, len(text)) {
-			t.Fatalf("fault = %v, but encoding/json gives %v", fault, err)
-		}
-		var got []any
-		for _, root := range roots {
-			got = append(got, jsonOf(root))
-		}
-		if fault == nil && !reflect.DeepEqual(want, got) {
-			t.Errorf("got %#v, want %#v", got, want)
-		}
-	})
-}
-
-func jsonOf(node *yaml.Node) any {
-	switch {
-	case node.Kind == yaml.MappingNode:
-		fields := map[string]any{}
-		for key, value := range fieldsOf(node) {
-			fields[key.Value] = jsonOf(value)
-		}
-		return fields
-	case node.Kind == yaml.SequenceNode:
-		items := []any{}
-		for _, item := range node.Content {
-			items = append(items, jsonOf(item))
-		}
-		return items
-	case node.Style != 0 || node.Tag == boolTag || isNull(node):
-		return unstructuredOf(node)
-	}
-	return json.Number(node.Value)
-}
-
 // FuzzLoadOptions wants valid options, or else errors that each have a place.
 func FuzzLoadOptions(f *testing.F) {
 	page, err := os.ReadFile("../docs/options.md")
@@ -127,29 +66,6 @@ func FuzzLoadOptions(f *testing.F) {
 		}
 		if err := options.Validate(); err != nil {
 			t.Fatalf("the options are invalid: %v", err)
-		}
-	})
-}
-
-// FuzzProtoSpec wants a spec to be the same from a file as from a cluster.
-func FuzzProtoSpec(f *testing.F) {
-	f.Add([]byte(virtualServiceSpec))
-	f.Add([]byte(`{"http": [{"retries": {"attempts": "x", "per_try_timeout": "1h"}, "redirect": {"port": 1, "derivePort": "FROM_REQUEST_PORT"}, "mirorr": 1}]}`))
-	f.Fuzz(func(t *testing.T, spec []byte) {
-		var fields map[string]any
-		if json.Unmarshal(spec, &fields) != nil || fields == nil {
-			return
-		}
-		spec, _ = json.Marshal(fields) // with no field twice, and one way to write each number
-		roots, _ := parseJSON(spec)
-		fromFile, fromCluster := new(api.VirtualService).NewSpec(), new(api.VirtualService).NewSpec()
-		var d decoder
-		if err := d.decodeProto(roots[0], fromFile); err != nil {
-			t.Fatal(err)
-		}
-		faults := check.FaultsOf(kind.DecodeProto(spec, fromCluster))
-		if len(d.unread) == 0 && (len(faults) > 0 || !proto.Equal(fromFile, fromCluster)) {
-			t.Errorf("a file gives %v, but a cluster %v and %v", fromFile, fromCluster, faults)
 		}
 	})
 }

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -58,23 +59,23 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 	for _, test := range []struct {
 		name string
 		text func() string
-		want error
+		want string
 		// everyWay adds standard input and options, which share the code.
 		everyWay bool
 	}{
-		{"documents", func() string { return repeat("---\n", maxDocuments+2) }, errTooManyDocuments, false},
-		{"YAML document", func() string { return "a: [" + repeat("a,", maxDocumentValues) + "]" }, errDocumentTooLarge, false},
-		{"JSON document", func() string { return `{"a": [` + repeat("1,", maxDocumentValues) + "1]}" }, errDocumentTooLarge, false},
-		{"nesting", func() string { return repeat("- ", 5000) + "a" }, errTooDeep, true},
-		{"key", func() string { return `{"` + repeat("k", 1<<20) + `": 1}` }, errKeyTooLong, true},
+		{"documents", func() string { return repeat("---\n", 500_001) }, "more than 500000 documents", false},
+		{"YAML document", func() string { return "a: [" + repeat("a,", 4_000_000) + "]" }, "document has more than 4000000 values", false},
+		{"JSON document", func() string { return `{"a": [` + repeat("1,", 4_000_000) + "1]}" }, "document has more than 4000000 values", false},
+		{"nesting", func() string { return repeat("- ", 5000) + "a" }, "more than 200 deep", true},
+		{"key", func() string { return `{"` + repeat("k", 1<<20) + `": 1}` }, "key is longer than 1024 bytes", true},
 		{"aliases", func() string {
 			return aliases + "c: &c [" + repeat("*b,", 1000) + "]\nd: [" + repeat("*c,", 1000) + "]"
-		}, errTooManyAliases, true},
-		{"aliases of a long text", func() string { return "a: &a " + repeat("x", 1<<20) + "\nb: [" + repeat("*a,", 10_000) + "]" }, errTooManyAliases, false},
+		}, "aliases stand for more than 1000000 values", true},
+		{"aliases of a long text", func() string { return "a: &a " + repeat("x", 1<<20) + "\nb: [" + repeat("*a,", 10_000) + "]" }, "aliases stand for more than 1000000 values", false},
 		{"merged aliases", func() string {
 			return "a: &a {" + numbered("k%d: 1,", 1000) + "}\nb: [" + repeat("{<<: *a},", 10_000) + "]"
-		}, errTooManyAliases, false},
-		{"merges within merges", func() string { return repeat("{<<: ", 190) + "{" + numbered("k%d: 1,", 10_000) + repeat("}", 191) }, errTooManyAliases, false},
+		}, "aliases stand for more than 1000000 values", false},
+		{"merges within merges", func() string { return repeat("{<<: ", 190) + "{" + numbered("k%d: 1,", 10_000) + repeat("}", 191) }, "aliases stand for more than 1000000 values", false},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			if !inCappedProcess(t) {
@@ -83,12 +84,12 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 			text := test.text()
 			enterFolder(t, map[string]string{"in.yaml": text}, nil)
 			_, _, err := Load("in.yaml")
-			wantRefusal(t, err, "in.yaml", test.want.Error())
+			wantRefusal(t, err, "in.yaml", test.want)
 			if test.everyWay {
 				_, _, err = (&Loader{Stdin: strings.NewReader(text)}).Load("-")
-				wantRefusal(t, err, stdinName, test.want.Error())
+				wantRefusal(t, err, stdinName, test.want)
 				_, err = LoadOptions("in.yaml")
-				wantRefusal(t, err, "in.yaml", test.want.Error())
+				wantRefusal(t, err, "in.yaml", test.want)
 			}
 		})
 	}
@@ -103,14 +104,14 @@ func TestAHugeFileIsRefused(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, _, err := Load("in.yaml")
-	wantRefusal(t, err, "in.yaml", errFileTooLarge.Error())
+	wantRefusal(t, err, "in.yaml", "larger than 64 MiB")
 	_, err = LoadOptions("in.yaml")
-	wantRefusal(t, err, "in.yaml", errFileTooLarge.Error())
+	wantRefusal(t, err, "in.yaml", "larger than 64 MiB")
 }
 
 func wantRefusal(t *testing.T, err error, place, cause string) {
 	t.Helper()
-	if err == nil || !strings.HasPrefix(err.Error(), place+":") || !strings.Contains(err.Error(), cause) {
+	if _, ok := errors.AsType[*Error](err); !ok || !strings.HasPrefix(err.Error(), place+":") || !strings.Contains(err.Error(), cause) {
 		t.Errorf("error = %.300v, want %q at %s", err, cause, place)
 	}
 }
@@ -120,8 +121,8 @@ func TestCostlyManifestsAreRefused(t *testing.T) {
 	const virtualService = "apiVersion: networking.istio.io/v1\nkind: VirtualService\nmetadata: {name: a}\nspec: "
 	for _, test := range []struct{ name, text, place, cause string }{
 		// Each document is within the limit, and the fifth takes the file past it.
-		{"aliases in many documents", repeat("---\na: &a ["+repeat("x,", 1000)+"]\nb: ["+repeat("*a,", 200)+"]\n", 2000), "in.yaml:13", errTooManyAliases.Error()},
-		{"problems with long paths", virtualService + repeat("{"+repeat("k", 1000)+": ", 10) + "[" + repeat("{a, a},", 20_000) + "]" + repeat("}", 10), "in.yaml:1", errTooManyProblems.Error()},
+		{"aliases in many documents", repeat("---\na: &a ["+repeat("x,", 1000)+"]\nb: ["+repeat("*a,", 200)+"]\n", 2000), "in.yaml:13", "aliases stand for more than 1000000 values"},
+		{"problems with long paths", virtualService + repeat("{"+repeat("k", 1000)+": ", 10) + "[" + repeat("{a, a},", 20_000) + "]" + repeat("}", 10), "in.yaml:1", "problems fill more than 32 MiB"},
 		{"a tag's prefix", "%TAG ! " + repeat("x", 100_000) + "\n---\n[" + repeat("!a b,", 100_000) + "]", "in.yaml:1", "%TAG"},
 		{"a kind that items inherit", "apiVersion: v1\nkind: " + repeat("A", 1<<20) + "List\nitems: [" + repeat("{},", 20_000) + "]", "in.yaml:1", "too long"},
 		{"a late syntax error", repeat(repeat(" ", 999)+"\n", 2000) + "a: b: c\n", "in.yaml:2001", "mapping values"},
@@ -138,8 +139,8 @@ func TestCostlyManifestsAreRefused(t *testing.T) {
 
 func TestALargeSpecLosesOnlyItself(t *testing.T) {
 	parsed := mustParse(t, `{"apiVersion": "networking.istio.io/v1", "kind": "VirtualService", "metadata": {"name": "a"},
-		"spec": {"hosts": ["`+strings.Repeat("a", maxProtoSize)+`"]}}`+shopJSON)
-	if unread := parsed.objects[0].Origin.Unread; len(parsed.objects) != 2 || len(unread) != 1 || unread[0].Message != errProtoTooLarge.Error() {
+		"spec": {"hosts": ["`+strings.Repeat("a", 4<<20)+`"]}}`+shopJSON)
+	if unread := parsed.objects[0].Origin.Unread; len(parsed.objects) != 2 || len(unread) != 1 || unread[0].Message != "is larger than 4 MiB; split the object" {
 		t.Errorf("got %d objects, and the first lacks %v", len(parsed.objects), unread)
 	}
 }

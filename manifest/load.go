@@ -15,6 +15,7 @@ import (
 
 	"github.com/xdskit/xdskit/internal/check"
 	"github.com/xdskit/xdskit/internal/parallel"
+	"github.com/xdskit/xdskit/internal/yamlfile"
 	"github.com/xdskit/xdskit/model"
 )
 
@@ -114,14 +115,16 @@ func parseSource(from source, data []byte, namespace string) (*file, error) {
 	return parsed, nil
 }
 
-func (l *Loader) read(from source) ([]byte, error) {
+func (l *Loader) read(from source) (data []byte, err error) {
 	switch {
 	case from.err != nil:
-		return nil, from.err
+		err = from.err
 	case from.path != stdinPath:
-		return readFile(from.path)
+		data, err = yamlfile.ReadFile(from.path)
 	case l.Stdin == nil:
-		return nil, &Error{File: stdinName, Err: errors.New("the loader has no Stdin")}
+		err = &Error{File: stdinName, Err: errors.New("the loader has no Stdin")}
+	default:
+		data, err = yamlfile.ReadAll(stdinName, l.Stdin)
 	}
-	return readAll(stdinName, l.Stdin)
+	return data, public(err)
 }

@@ -3,7 +3,6 @@ package manifest
 import (
 	"cmp"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/xdskit/xdskit/internal/api"
 	"github.com/xdskit/xdskit/internal/kind"
+	"github.com/xdskit/xdskit/internal/yamlfile"
 	"github.com/xdskit/xdskit/model"
 )
 
@@ -26,6 +26,9 @@ const (
 // clusterAnnotation puts an object into one of several clusters.
 const clusterAnnotation = "xdskit.dev/cluster"
 
+// maxKindSize is well above what Kubernetes allows an apiVersion and a kind together.
+const maxKindSize = 1024
+
 // refusal says why a document gives no object.
 type refusal struct {
 	// Field is empty if the document is no Kubernetes object at all.
@@ -37,8 +40,8 @@ type refusal struct {
 
 // kindOf reads a document's apiVersion and kind.
 func kindOf(node *yaml.Node, implied schema.GroupVersionKind) (schema.GroupVersionKind, *refusal) {
-	apiVersion, apiVersions := textField(node, "apiVersion")
-	kindName, kinds := textField(node, "kind")
+	apiVersion, apiVersions := yamlfile.TextField(node, "apiVersion")
+	kindName, kinds := yamlfile.TextField(node, "kind")
 	apiVersion, kindName = cmp.Or(apiVersion, implied.GroupVersion().String()), cmp.Or(kindName, implied.Kind)
 	groupVersion, err := schema.ParseGroupVersion(apiVersion)
 	var fault *refusal
@@ -50,10 +53,10 @@ func kindOf(node *yaml.Node, implied schema.GroupVersionKind) (schema.GroupVersi
 	case kindName == "":
 		fault = &refusal{Message: "not a Kubernetes object: it has no kind"}
 	case kinds > 1:
-		fault = &refusal{Field: "kind", Message: repeatedMessage + "; put a line with --- between two objects", Reason: model.UnreadableField}
+		fault = &refusal{Field: "kind", Message: yamlfile.RepeatedMessage + "; put a line with --- between two objects", Reason: model.UnreadableField}
 	case apiVersions > 1:
-		fault = &refusal{Field: "apiVersion", Message: repeatedMessage, Reason: model.UnreadableField}
-	case len(apiVersion) > maxKeySize || len(kindName) > maxKeySize: // each item of a list would inherit it
+		fault = &refusal{Field: "apiVersion", Message: yamlfile.RepeatedMessage, Reason: model.UnreadableField}
+	case len(apiVersion)+len(kindName) > maxKindSize: // each item of a list would inherit it
 		fault = &refusal{Message: "not a Kubernetes object: its apiVersion or kind is too long"}
 	case err != nil || groupVersion.Version == "" || groupVersion.Group == "" && strings.Contains(apiVersion, "."):
 		fault = &refusal{Field: "apiVersion", Message: "must be GROUP/VERSION, or v1"}
@@ -88,32 +91,24 @@ func inOtherCase(written schema.GroupKind) (meant string, ok bool) {
 	return "", false
 }
 
-func textField(mapping *yaml.Node, name string) (text string, count int) {
-	value, count := fieldNamed(mapping, name)
-	if value == nil || !isText(value) {
-		return "", count
-	}
-	return value.Value, count
-}
-
 // decodeObject returns the object that a mapping describes, and the fields that are not in it.
 func (r *sectionReader) decodeObject(node *yaml.Node, gvk schema.GroupVersionKind) (kind.Object, []model.UnreadField, *refusal) {
-	d := decoder{tag: "json"}
+	d := yamlfile.Decoder{Tag: "json"}
 	object := kind.NewAt(gvk)
 	isTyped := object != nil
 	if isTyped {
-		d.decode(node, reflect.ValueOf(object).Elem())
+		d.Decode(node, object)
 		if holder, ok := object.(api.ProtoHolder); ok && !holder.HasSpec() {
 			holder.NewSpec()
 		}
 	} else {
-		object = &unstructured.Unstructured{Object: unstructuredFields(node)}
-		d.partial = true
-		d.decode(node, reflect.ValueOf(new(identity)).Elem())
+		object = &unstructured.Unstructured{Object: yamlfile.UnstructuredFields(node)}
+		d.Partial = true
+		d.Decode(node, new(identity))
 	}
-	r.problemText += d.problemText
+	r.used.Add(d.Usage)
 	clusterScoped := kind.IsClusterScoped(gvk.GroupKind())
-	for _, unread := range d.unread {
+	for _, unread := range d.Unread {
 		// Under a guessed key, the object could replace another.
 		if unread.Field == "metadata" || unread.Field == "metadata.name" || unread.Field == "metadata.namespace" && !clusterScoped ||
 			unread.Field == "metadata.annotations."+clusterAnnotation {
@@ -134,7 +129,7 @@ func (r *sectionReader) decodeObject(node *yaml.Node, gvk schema.GroupVersionKin
 	if !isTyped {
 		return object, nil, nil
 	}
-	return object, slices.DeleteFunc(d.unread, isStatus), nil
+	return object, slices.DeleteFunc(d.Unread, isStatus), nil
 }
 
 // identity is all that must be readable in an object of an unknown kind.

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"time"
+
+	"github.com/xdskit/xdskit/internal/yamlfile"
 )
 
 // timestampGranularity is the coarsest in common use, that of FAT.
@@ -106,7 +108,7 @@ func (s *scanner) look(from source, last *sighting, now time.Time) *sighting {
 	}
 	next.data, next.err = s.loader.read(from)
 	// A failure may pass with no change of info, unless the size is its cause.
-	if from.info != nil && (next.err == nil || from.info.Size() > maxFileSize) {
+	if from.info != nil && (next.err == nil || from.info.Size() > yamlfile.MaxFileSize) {
 		// The second term is for a time stamp in the future.
 		next.aged = max(now.Sub(from.info.ModTime()), now.Sub(next.since)) > timestampGranularity
 	}

@@ -2,7 +2,6 @@ package manifest
 
 import (
 	"cmp"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -113,24 +112,4 @@ func realPath(path string) (string, error) {
 
 func hasManifestExtension(path string) bool {
 	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))
-}
-
-func readFile(path string) ([]byte, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, fileError(path, err)
-	}
-	defer func() { _ = f.Close() }()
-	return readAll(path, f)
-}
-
-func readAll(name string, r io.Reader) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(r, maxFileSize+1))
-	if err != nil {
-		return nil, fileError(name, err)
-	}
-	if len(data) > maxFileSize {
-		return nil, fileError(name, errFileTooLarge)
-	}
-	return data, nil
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"github.com/xdskit/xdskit/internal/check"
-	"github.com/xdskit/xdskit/manifest"
+	"github.com/xdskit/xdskit/internal/yamlfile"
 )
 
 // Case is one request of a test table.
@@ -47,7 +47,7 @@ func (t *table) Validate() error {
 // LoadTable reads the cases in a YAML file. The error names the line of each fault.
 func LoadTable(path string) ([]Case, error) {
 	var written table
-	lineOf, err := manifest.LoadDocument(path, &written)
+	lineOf, err := yamlfile.Load(path, &written)
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-package manifest
+package yamlfile
 
 import (
 	"bytes"
@@ -9,28 +9,28 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-// section is a part of a file that can be parsed alone: as a rule one YAML document,
+// Section is a part of a file that can be parsed alone: as a rule one YAML document,
 // or some JSON values in a row.
-type section struct {
-	file string
+type Section struct {
+	File string
 	text []byte
-	// linesBefore turns a line of text, as its nodes have it, into one of the file.
-	linesBefore int
+	// LinesBefore turns a line of text, as its nodes have it, into one of the file.
+	LinesBefore int
 }
 
-// splitSections decodes a file's bytes and cuts them at each "---".
-func splitSections(file string, data []byte) ([]section, error) {
+// Split decodes a file's bytes and cuts them at each "---".
+func Split(file string, data []byte) ([]Section, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
-		return nil, fileError(file, err)
+		return nil, FileError(file, err)
 	}
-	var sections []section
+	var sections []Section
 	var start, end, linesBefore, lines int
 	afterDirective := false // a directive such as %YAML belongs with the marker after it
 	for line := range bytes.Lines(text) {
 		if isDocumentMarker(line) {
 			if !afterDirective {
-				sections = append(sections, section{file, text[start:end], linesBefore})
+				sections = append(sections, Section{file, text[start:end], linesBefore})
 				start, linesBefore = end, lines
 			}
 			if len(sections) > maxDocuments {
@@ -42,7 +42,7 @@ func splitSections(file string, data []byte) ([]section, error) {
 		end += len(line)
 		lines++
 	}
-	return append(sections, section{file, text[start:], linesBefore}), nil
+	return append(sections, Section{file, text[start:], linesBefore}), nil
 }
 
 const (
@@ -56,19 +56,19 @@ func isDocumentMarker(line []byte) bool {
 	return ok && (len(rest) == 0 || bytes.ContainsAny(rest[:1], whitespace))
 }
 
-// parse returns the section's documents that are not empty. They hold no alias or merge key.
-func (s section) parse(aliases *expander) ([]*yaml.Node, error) {
+// Parse returns the section's documents that are not empty. They hold no alias or merge key.
+func (s Section) Parse(used *Usage) ([]*yaml.Node, error) {
 	documents, fault := parseText(s.text)
 	if fault != nil {
-		return nil, s.errorAt(fault)
+		return nil, s.ErrorAt(fault.line, fault.err)
 	}
 	var roots []*yaml.Node
 	for _, document := range documents {
-		root, fault := aliases.expand(document, 0, nil)
+		root, fault := expander{used}.expand(document, 0, nil)
 		if fault != nil {
-			return nil, s.errorAt(fault)
+			return nil, s.ErrorAt(fault.line, fault.err)
 		}
-		if !isNull(root) {
+		if !IsNull(root) {
 			roots = append(roots, root)
 		}
 	}
@@ -81,8 +81,9 @@ type syntaxFault struct {
 	err  error
 }
 
-func (s section) errorAt(fault *syntaxFault) *Error {
-	return &Error{File: s.file, Line: s.linesBefore + fault.line, Err: fault.err}
+// ErrorAt places an error at a line of the section.
+func (s Section) ErrorAt(line int, err error) *Error {
+	return &Error{File: s.File, Line: s.LinesBefore + line, Err: err}
 }
 
 // lineAt returns the number of the line that has the byte at an offset.

@@ -1,4 +1,4 @@
-package manifest
+package yamlfile
 
 import (
 	"cmp"
@@ -11,11 +11,11 @@ var errBadMerge = errors.New("invalid YAML: << must be followed by a mapping or 
 
 // expander carries out the aliases and merge keys of some documents, and enforces the
 // limits that make it safe to walk the result.
-type expander struct{ aliasedValues int }
+type expander struct{ *Usage }
 
 // expand returns what a node stands for, changing it in place. The alias is the
 // outermost one that led to the node, if any.
-func (e *expander) expand(node *yaml.Node, depth int, alias *yaml.Node) (*yaml.Node, *syntaxFault) {
+func (e expander) expand(node *yaml.Node, depth int, alias *yaml.Node) (*yaml.Node, *syntaxFault) {
 	if node.Kind == yaml.AliasNode {
 		node, alias = node.Alias, cmp.Or(alias, node)
 	}
@@ -48,7 +48,7 @@ func (e *expander) expand(node *yaml.Node, depth int, alias *yaml.Node) (*yaml.N
 	return node, nil
 }
 
-func (e *expander) count(values int, at *yaml.Node) *syntaxFault {
+func (e expander) count(values int, at *yaml.Node) *syntaxFault {
 	if e.aliasedValues += values; e.aliasedValues > maxAliasedValues {
 		return &syntaxFault{at.Line, errTooManyAliases}
 	}

@@ -1,4 +1,4 @@
-package manifest
+package yamlfile
 
 import (
 	"cmp"
@@ -12,22 +12,24 @@ import (
 	"github.com/xdskit/xdskit/model"
 )
 
-const repeatedMessage = "is written more than once"
+// RepeatedMessage is about a field that a mapping has twice.
+const RepeatedMessage = "is written more than once"
 
-// decoder fills Go values from nodes. Unlike a library's, it goes on after a bad
+// Decoder fills Go values from nodes. Unlike a library's, it goes on after a bad
 // field, and knows that field's path. Its messages never quote a value.
-type decoder struct {
-	// tag is the struct tag that names fields.
-	tag string
+type Decoder struct {
+	// Tag is the struct tag that names fields.
+	Tag string
 	// unquotedText lets a number or boolean stand where a string belongs.
 	unquotedText bool
-	// partial says that a struct has only those fields that are of interest.
-	partial bool
+	// Partial says that a struct has only those fields that are of interest.
+	Partial bool
 
-	path   []step
-	unread []model.UnreadField
-	// problemText is the size of unread, which is incomplete if that is past the limit.
-	problemText int
+	// Unread lists the fields that were left out. It is incomplete once Usage is past a limit.
+	Unread []model.UnreadField
+	Usage
+
+	path []step
 }
 
 // step leads to a field by its name or, if isItem, to a list's item.
@@ -37,12 +39,12 @@ type step struct {
 	isItem bool
 }
 
-func (d *decoder) enter(s step) { d.path = append(d.path, s) }
-func (d *decoder) leave()       { d.path = d.path[:len(d.path)-1] }
+func (d *Decoder) enter(s step) { d.path = append(d.path, s) }
+func (d *Decoder) leave()       { d.path = d.path[:len(d.path)-1] }
 
 // report records that the value at the current path is left out.
-func (d *decoder) report(message string) {
-	if d.problemText > maxProblemText {
+func (d *Decoder) report(message string) {
+	if d.Check() != nil {
 		return
 	}
 	var field string
@@ -53,13 +55,16 @@ func (d *decoder) report(message string) {
 			field = check.Path(field, s.name)
 		}
 	}
-	d.unread = append(d.unread, model.UnreadField{Field: field, Message: message})
-	d.problemText += len(field) + len(message)
+	d.Unread = append(d.Unread, model.UnreadField{Field: field, Message: message})
+	d.AddProblem(field, message)
 }
+
+// Decode fills the zero value that into points to.
+func (d *Decoder) Decode(node *yaml.Node, into any) { d.decode(node, reflect.ValueOf(into).Elem()) }
 
 // decode sets out, which is zero. If the node as a whole does not fit, it reports
 // that, leaves out zero and returns false.
-func (d *decoder) decode(node *yaml.Node, out reflect.Value) bool {
+func (d *Decoder) decode(node *yaml.Node, out reflect.Value) bool {
 	var err error
 	switch t := out.Type(); {
 	case t.Kind() == reflect.Pointer:
@@ -86,8 +91,8 @@ func (d *decoder) decode(node *yaml.Node, out reflect.Value) bool {
 	return err == nil
 }
 
-func (d *decoder) decodeStruct(node *yaml.Node, out reflect.Value) error {
-	table := fieldTableOf(out.Type(), d.tag)
+func (d *Decoder) decodeStruct(node *yaml.Node, out reflect.Value) error {
+	table := fieldTableOf(out.Type(), d.Tag)
 	if table.isProto {
 		return d.decodeProto(node, out.Addr().Interface().(proto.Message))
 	}
@@ -96,15 +101,15 @@ func (d *decoder) decodeStruct(node *yaml.Node, out reflect.Value) error {
 	}
 	return d.eachField(node, func(key, value *yaml.Node) {
 		switch index, known := table.indexes[key.Value]; {
-		case known && !isNull(value):
+		case known && !IsNull(value):
 			d.decode(value, out.FieldByIndex(index))
-		case !known && !d.partial && d.problemText <= maxProblemText:
+		case !known && !d.Partial && d.Check() == nil:
 			d.report(check.UnknownField(key.Value, table.names))
 		}
 	})
 }
 
-func (d *decoder) decodeMap(node *yaml.Node, out reflect.Value) error {
+func (d *Decoder) decodeMap(node *yaml.Node, out reflect.Value) error {
 	out.Set(reflect.MakeMapWithSize(out.Type(), len(node.Content)/2))
 	mapKey, mapValue := reflect.New(out.Type().Key()).Elem(), reflect.New(out.Type().Elem()).Elem()
 	return d.eachField(node, func(key, value *yaml.Node) {
@@ -114,14 +119,14 @@ func (d *decoder) decodeMap(node *yaml.Node, out reflect.Value) error {
 		if mapKey.Kind() != reflect.String {
 			untyped.Tag = intTag
 		}
-		if !isNull(value) && d.decode(&untyped, mapKey) && d.decode(value, mapValue) {
+		if !IsNull(value) && d.decode(&untyped, mapKey) && d.decode(value, mapValue) {
 			out.SetMapIndex(mapKey, mapValue)
 		}
 	})
 }
 
 // eachField visits, at its own path, each field that a mapping has exactly once.
-func (d *decoder) eachField(node *yaml.Node, visit func(key, value *yaml.Node)) error {
+func (d *Decoder) eachField(node *yaml.Node, visit func(key, value *yaml.Node)) error {
 	if node.Kind != yaml.MappingNode {
 		return mismatch("a mapping", node)
 	}
@@ -134,7 +139,7 @@ func (d *decoder) eachField(node *yaml.Node, visit func(key, value *yaml.Node)) 
 		case !repeated:
 			visit(key, value)
 		case first:
-			d.report(repeatedMessage)
+			d.report(RepeatedMessage)
 			unreported[key.Value] = false
 		}
 		d.leave()
@@ -158,14 +163,14 @@ func repeatedNames(mapping *yaml.Node) map[string]bool {
 	return repeated
 }
 
-func (d *decoder) decodeList(node *yaml.Node, out reflect.Value) error {
+func (d *Decoder) decodeList(node *yaml.Node, out reflect.Value) error {
 	if node.Kind != yaml.SequenceNode {
 		return mismatch("a list", node)
 	}
 	out.Set(reflect.MakeSlice(out.Type(), len(node.Content), len(node.Content)))
 	for i, item := range node.Content {
 		d.enter(step{index: i, isItem: true})
-		if isNull(item) { // its zero value would be, say, a match for every request
+		if IsNull(item) { // its zero value would be, say, a match for every request
 			d.report("is empty; fill it in or remove it")
 		} else {
 			d.decode(item, out.Index(i))

@@ -1,4 +1,4 @@
-package manifest
+package yamlfile
 
 import (
 	"iter"
@@ -33,8 +33,8 @@ func fieldsOf(node *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
 	}
 }
 
-// fieldNamed returns the last value of a mapping's field, and how often it is written.
-func fieldNamed(mapping *yaml.Node, name string) (last *yaml.Node, count int) {
+// FieldNamed returns the last value of a mapping's field, and how often it is written.
+func FieldNamed(mapping *yaml.Node, name string) (last *yaml.Node, count int) {
 	for key, value := range fieldsOf(mapping) {
 		if key.Value == name {
 			last = value
@@ -44,7 +44,8 @@ func fieldNamed(mapping *yaml.Node, name string) (last *yaml.Node, count int) {
 	return last, count
 }
 
-func isNull(node *yaml.Node) bool { return node == nil || node.Tag == nullTag }
+// IsNull also holds for no node.
+func IsNull(node *yaml.Node) bool { return node == nil || node.Tag == nullTag }
 
 // isText counts a date as text, as Kubernetes does.
 func isText(node *yaml.Node) bool {
@@ -84,14 +85,14 @@ func intOf(node *yaml.Node) (value int64, ok bool) {
 func unstructuredOf(node *yaml.Node) any {
 	switch {
 	case node.Kind == yaml.MappingNode:
-		return unstructuredFields(node)
+		return UnstructuredFields(node)
 	case node.Kind == yaml.SequenceNode:
 		items := make([]any, len(node.Content))
 		for i, item := range node.Content {
 			items[i] = unstructuredOf(item)
 		}
 		return items
-	case isNull(node):
+	case IsNull(node):
 		return nil
 	case isText(node):
 		return node.Value
@@ -108,12 +109,22 @@ func unstructuredOf(node *yaml.Node) any {
 	return node.Value
 }
 
-func unstructuredFields(mapping *yaml.Node) map[string]any {
+// UnstructuredFields returns a mapping as the content of an unstructured object.
+func UnstructuredFields(mapping *yaml.Node) map[string]any {
 	fields := make(map[string]any, len(mapping.Content)/2)
 	for key, value := range fieldsOf(mapping) {
-		if !isNull(value) {
+		if !IsNull(value) {
 			fields[key.Value] = unstructuredOf(value)
 		}
 	}
 	return fields
+}
+
+// TextField is [FieldNamed] for a field that should be text. Any other value gives "".
+func TextField(mapping *yaml.Node, name string) (text string, count int) {
+	value, count := FieldNamed(mapping, name)
+	if value == nil || !isText(value) {
+		return "", count
+	}
+	return value.Value, count
 }

@@ -1,4 +1,4 @@
-package manifest
+package yamlfile
 
 import (
 	"encoding/json"
@@ -12,7 +12,7 @@ import (
 )
 
 // decodeProto fills a message by way of JSON, in which a repeated field would not show.
-func (d *decoder) decodeProto(node *yaml.Node, into proto.Message) error {
+func (d *Decoder) decodeProto(node *yaml.Node, into proto.Message) error {
 	if node.Kind != yaml.MappingNode {
 		return mismatch("a mapping", node)
 	}
@@ -32,7 +32,7 @@ func (d *decoder) decodeProto(node *yaml.Node, into proto.Message) error {
 }
 
 // decodeFreeForm fills a field that may hold any JSON.
-func (d *decoder) decodeFreeForm(node *yaml.Node, out reflect.Value) error {
+func (d *Decoder) decodeFreeForm(node *yaml.Node, out reflect.Value) error {
 	encoded, err := json.Marshal(d.withoutRepeats(node))
 	if err != nil {
 		return errOtherForm
@@ -42,7 +42,7 @@ func (d *decoder) decodeFreeForm(node *yaml.Node, out reflect.Value) error {
 }
 
 // withoutRepeats is unstructuredOf, but reports and leaves out what is written twice.
-func (d *decoder) withoutRepeats(node *yaml.Node) any {
+func (d *Decoder) withoutRepeats(node *yaml.Node) any {
 	switch node.Kind {
 	case yaml.MappingNode:
 		fields := map[string]any{}

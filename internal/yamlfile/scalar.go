@@ -1,4 +1,4 @@
-package manifest
+package yamlfile
 
 import (
 	"encoding/base64"
@@ -16,7 +16,7 @@ import (
 
 var errOtherForm = errors.New("does not have the form that this field needs")
 
-func (d *decoder) decodeScalar(node *yaml.Node, out reflect.Value) error {
+func (d *Decoder) decodeScalar(node *yaml.Node, out reflect.Value) error {
 	switch {
 	case out.Kind() == reflect.String:
 		return d.decodeString(node, out)
@@ -48,7 +48,7 @@ func (d *decoder) decodeScalar(node *yaml.Node, out reflect.Value) error {
 	return nil
 }
 
-func (d *decoder) decodeString(node *yaml.Node, out reflect.Value) error {
+func (d *Decoder) decodeString(node *yaml.Node, out reflect.Value) error {
 	unquoted := isNumber(node) || node.Tag == boolTag
 	switch {
 	case isText(node), unquoted && d.unquotedText:

@@ -1,13 +1,15 @@
-package manifest
+package yamlfile
 
 import (
 	"fmt"
 	"regexp"
 )
 
+// MaxFileSize is the most bytes that are read.
+const MaxFileSize = 64 << 20
+
 // These bound the time and memory that one file can take. docs/cli.md lists them.
 const (
-	maxFileSize       = 64 << 20
 	maxDocuments      = 500_000
 	maxDocumentValues = 4_000_000
 	maxDepth          = 200
@@ -20,7 +22,7 @@ const (
 )
 
 var (
-	errFileTooLarge     = fmt.Errorf("larger than %d MiB; split it into several files", maxFileSize>>20)
+	errFileTooLarge     = fmt.Errorf("larger than %d MiB; split it into several files", MaxFileSize>>20)
 	errTooManyDocuments = fmt.Errorf("the file has more than %d documents; split it", maxDocuments)
 	errDocumentTooLarge = fmt.Errorf("the document has more than %d values; split it", maxDocumentValues)
 	errTooDeep          = fmt.Errorf("nested more than %d deep, or an alias is inside its own anchor", maxDepth)
@@ -30,13 +32,20 @@ var (
 	errTooManyProblems  = fmt.Errorf("the file's problems fill more than %d MiB; check a part of it first", maxProblemText>>20)
 )
 
-// usage is what a part of a file takes of the limits that hold for the whole.
-type usage struct{ aliasedValues, problemText int }
+// Usage is what a part of a file takes of the limits that hold for the whole.
+type Usage struct{ aliasedValues, problemText int }
 
-// add returns an error if the sum is past a limit.
-func (u *usage) add(more usage) error {
+// AddProblem counts the text of one.
+func (u *Usage) AddProblem(field, message string) { u.problemText += len(field) + len(message) }
+
+// Add counts another part.
+func (u *Usage) Add(more Usage) {
 	u.aliasedValues += more.aliasedValues
 	u.problemText += more.problemText
+}
+
+// Check returns an error if it is past a limit.
+func (u *Usage) Check() error {
 	switch {
 	case u.aliasedValues > maxAliasedValues:
 		return errTooManyAliases
