@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/xdskit/xdskit/internal/check"
 )
 
 // choice is a flag that takes one of a few words.
@@ -33,7 +35,7 @@ func (c choice[T]) Set(written string) error {
 	i := slices.IndexFunc(c.words, func(word string) bool { return strings.EqualFold(word, written) })
 	if i < 0 {
 		last := len(c.words) - 1
-		return fmt.Errorf("use %s or %s%s", strings.Join(c.words[:last], ", "), c.words[last], didYouMean(written, c.words...))
+		return fmt.Errorf("use %s or %s%s", strings.Join(c.words[:last], ", "), c.words[last], check.DidYouMean(check.Nearest(written, c.words...)))
 	}
 	*c.target = T(c.words[i])
 	return nil

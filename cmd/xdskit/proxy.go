@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/xdskit/xdskit/internal/check"
 	"github.com/xdskit/xdskit/model"
 )
 
@@ -101,7 +102,7 @@ func (f *proxyFlags) choose(choices []model.Proxy, defaultNamespace string) (mod
 		return proxy, errNoProxy
 	case named:
 		if nearest, ok := nearestProxy(proxy, choices); ok {
-			return proxy, fmt.Errorf("the input has no %s; did you mean %s?", proxy, asFlag(nearest))
+			return proxy, fmt.Errorf("the input has no %s%s", proxy, check.DidYouMean(asFlag(nearest)))
 		}
 		return proxy, fmt.Errorf("the input has no %s; choose one of:%s", proxy, asFlags(choices))
 	case len(choices) > 1:

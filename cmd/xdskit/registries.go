@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/xdskit/xdskit/internal/check"
 	"github.com/xdskit/xdskit/registry"
 	"github.com/xdskit/xdskit/registry/consul"
 	"github.com/xdskit/xdskit/registry/eureka"
@@ -49,7 +50,7 @@ func (f *registryFlags) link() error {
 		case "zookeeper":
 			types.ZooKeeper = all.ZooKeeper
 		default:
-			return fmt.Errorf("--allow-registries: %q is not consul, nacos, eureka, zookeeper or all%s", name, didYouMean(name, registryTypes...))
+			return fmt.Errorf("--allow-registries: %q is not consul, nacos, eureka, zookeeper or all%s", name, check.DidYouMean(check.Nearest(name, registryTypes...)))
 		}
 	}
 	return nil

@@ -15,14 +15,6 @@ import (
 	"github.com/xdskit/xdskit/model"
 )
 
-// didYouMean returns the end of a message, which is empty if no name is near.
-func didYouMean(written string, names ...string) string {
-	if nearest := check.Nearest(written, names...); nearest != "" {
-		return "; did you mean " + nearest + "?"
-	}
-	return ""
-}
-
 // explainFlagError rewords what the flag parser refuses, for every command.
 func explainFlagError(cmd *cobra.Command, err error) error {
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
@@ -32,7 +24,7 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 		// A long flag with one dash is taken for a run of short ones.
 		written, _, _ := strings.Cut(cmp.Or(unknown.GetSpecifiedShortnames(), unknown.GetSpecifiedName()), "=")
 		if nearest := nearestFlag(cmd, written); nearest != "" && len(written) > 1 {
-			return fmt.Errorf("%w; did you mean --%s?", err, nearest)
+			return fmt.Errorf("%w%s", err, check.DidYouMean("--"+nearest))
 		}
 	}
 	return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
@@ -75,7 +67,7 @@ func noteMistypedNamespace(cmd *cobra.Command, proxy model.Proxy, sets ...model.
 		return
 	}
 	if known := namespacesOf(sets...); !slices.Contains(known, proxy.Namespace) {
-		if suggestion := didYouMean(proxy.Namespace, known...); suggestion != "" {
+		if suggestion := check.DidYouMean(check.Nearest(proxy.Namespace, known...)); suggestion != "" {
 			note(cmd, "the input has nothing in the namespace %s%s", proxy.Namespace, suggestion)
 		}
 	}

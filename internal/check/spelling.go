@@ -6,9 +6,17 @@ import "strings"
 // suggests the nearest, or else lists them all.
 func UnknownField(written string, names []string) string {
 	if nearest := Nearest(written, names...); nearest != "" {
-		return "is not a known field; did you mean " + nearest + "?"
+		return "is not a known field" + DidYouMean(nearest)
 	}
 	return "is not a known field; those here are " + strings.Join(names, ", ")
+}
+
+// DidYouMean returns the end of a message that suggests a name, or nothing without one.
+func DidYouMean(name string) string {
+	if name == "" {
+		return ""
+	}
+	return "; did you mean " + name + "?"
 }
 
 // Nearest returns the name of which written is most likely a slip, if any.

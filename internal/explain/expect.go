@@ -59,7 +59,7 @@ func (want Want) Validate() error {
 
 func unknownPolicy(name string) error {
 	if nearest := check.Nearest(name, PolicyNames()...); nearest != "" {
-		return fmt.Errorf("%.40q is not a policy; did you mean %s?", name, nearest)
+		return fmt.Errorf("%.40q is not a policy%s", name, check.DidYouMean(nearest))
 	}
 	return fmt.Errorf("%.40q is not a policy; use %s", name, strings.Join(PolicyNames(), ", "))
 }
