@@ -137,7 +137,9 @@ func (r *Resolver) Builds(name cluster.Name) bool {
 
 // Unresolved returns the cluster that stands for a backend that could not be resolved. It
 // is built, with no endpoints, only for gRPC clients, which wait for any that a route names.
-func Unresolved() cluster.Name { return cluster.Named(wire.UnresolvedCluster) }
+func Unresolved() cluster.Name { return unresolved }
+
+var unresolved = cluster.Named(wire.UnresolvedCluster)
 
 // Collector returns the cluster that traces go to, if any.
 func (r *Resolver) Collector() (cluster.Name, bool) {
