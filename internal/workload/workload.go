@@ -107,7 +107,7 @@ func EndpointSlice(n int) *discoveryv1.EndpointSlice {
 
 // Route returns that of app n.
 func Route(shape Shape, n int) *gatewayv1.HTTPRoute {
-	host, base, root := name(n)+".example.com", "", "/"
+	host, base, root := hostname(n), "", "/"
 	if shape == OneHost {
 		host, base, root = "shop.example.com", "/"+name(n), "/"+name(n)
 	}
@@ -125,7 +125,7 @@ func Route(shape Shape, n int) *gatewayv1.HTTPRoute {
 
 // Ingress returns that of app n.
 func Ingress(n int) *networkingv1.Ingress {
-	rule := networkingv1.IngressRule{Host: name(n) + ".example.com"}
+	rule := networkingv1.IngressRule{Host: hostname(n)}
 	rule.HTTP = &networkingv1.HTTPIngressRuleValue{}
 	for _, prefix := range []string{"/api", "/"} {
 		backend := networkingv1.IngressBackend{Service: &networkingv1.IngressServiceBackend{Name: name(n), Port: networkingv1.ServiceBackendPort{Number: 80}}}
@@ -148,6 +148,7 @@ func meta(namespace, name string) metav1.ObjectMeta {
 }
 
 func name(n int) string      { return fmt.Sprint("app-", n) }
+func hostname(n int) string  { return name(n) + ".example.com" }
 func namespace(n int) string { return fmt.Sprint("team-", n/appsPerNamespace) }
 
 func address(block, n int) string {
