@@ -47,7 +47,7 @@ func startServe(t *testing.T, binary string, flags ...string) serveProcess {
 	log, err := os.Create(p.logPath)
 	must(t, err)
 	defer func() { must(t, log.Close()) }()
-	p.Cmd = exec.CommandContext(t.Context(), binary, append([]string{"serve", "--listen", p.xds.String(), "--metrics", p.monitor.String()}, flags...)...)
+	p.Cmd = exec.CommandContext(t.Context(), binary, append([]string{"serve", "--listen", p.xds.String(), "--metrics-listen", p.monitor.String()}, flags...)...)
 	p.Stderr = log
 	must(t, p.Start())
 	t.Cleanup(func() {

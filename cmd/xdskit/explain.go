@@ -71,7 +71,7 @@ func newExplainCommand() *cobra.Command {
 	}
 	c.register(cmd)
 	flags := cmd.Flags()
-	flags.StringVarP(&c.request.Method, "request", "X", "GET", "the `METHOD`")
+	flags.StringVarP(&c.request.Method, "method", "X", "GET", "the request's `METHOD`")
 	flags.StringArrayVarP(&c.headers, "header", "H", nil, "a header, as `'Name: value'`")
 	flags.StringVar(&c.request.From, "from", "", "the client's `IP`, for address lists")
 	flags.StringVar(&c.request.To, "to", "", "the `IP` that a sidecar's workload connects to (default that of the URL's service)")

@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-var update = flag.Bool("update", false, "rewrite the output that the manual shows")
+var update = flag.Bool("update", false, "rewrite the record of flags, and the output that the manual shows")
 
 var consoleBlock = regexp.MustCompile("(?s)```console\n.*?```")
 

@@ -49,7 +49,7 @@ func (f *proxyFlags) register(cmd *cobra.Command) {
 	flags.StringSliceVar(&f.inbound, "inbound", nil, "a port of a sidecar's workload, as `PORT[:TARGET][/PROTOCOL]`")
 	flags.StringToStringVar(&f.labels, "labels", nil, "those of the proxy's workload, as `KEY=VALUE,...`")
 	flags.StringVar(&f.workload.Locality, "locality", "", "where the proxy runs, as `REGION/ZONE/SUBZONE`")
-	flags.StringVar(&f.workload.Cluster, "cluster", "", "the `NAME` of the proxy's cluster, where the input has several")
+	flags.StringVar(&f.workload.Cluster, "cluster-id", "", "the `ID` of the proxy's Kubernetes cluster, where the input has several")
 	flags.StringVar(&f.workload.Network, "network", "", "the `NAME` of the proxy's network, if it is not its cluster's")
 }
 
@@ -127,7 +127,7 @@ func (f *proxyFlags) chooseAll(choices []model.Proxy, defaultNamespace string) (
 		if proxy.Kind != model.Sidecar {
 			proxy.Capture, proxy.Inbound = "", ""
 		}
-		if !slices.Contains(proxies, proxy) { // --cluster can make one of several
+		if !slices.Contains(proxies, proxy) { // --cluster-id can make one of several
 			proxies = append(proxies, proxy)
 		}
 	}
@@ -151,7 +151,7 @@ func asFlags(proxies []model.Proxy) string {
 func asFlag(proxy model.Proxy) string {
 	flag := "--" + flagOf(proxy.Kind) + " " + cmp.Or(flagValueOf(proxy), `""`)
 	if proxy.Cluster != "" {
-		flag += " --cluster " + proxy.Cluster
+		flag += " --cluster-id " + proxy.Cluster
 	}
 	return flag
 }

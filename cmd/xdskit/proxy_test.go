@@ -27,9 +27,9 @@ func TestMeshFlags(t *testing.T) {
 		{"the only proxy is a sidecar", "", example + "--inbound 8080/http", outcome{0, "inbound|8080||", ""}},
 		{"any namespace has one", serviceManifest, "-f - --sidecar shop --capture none", outcome{0, "address: 127.0.0.1", ""}},
 		{"a gRPC client", "", example + "--grpc default", outcome{0, "name: reviews:9080", ""}},
-		{"the two kinds of Gateway", gateway + gatewayManifest("edge", httpListener), "-f -", outcome{2, "", "  --gateway default/edge\n  --istio-gateway default/edge --cluster east\n"}},
-		{"Istio's in its cluster", gateway, "-f - --istio-gateway edge --cluster east", outcome{0, "tcp/80", ""}},
-		{"Istio's without its cluster", gateway, "-f - --istio-gateway edge", outcome{2, "", "--cluster east"}},
+		{"the two kinds of Gateway", gateway + gatewayManifest("edge", httpListener), "-f -", outcome{2, "", "  --gateway default/edge\n  --istio-gateway default/edge --cluster-id east\n"}},
+		{"Istio's in its cluster", gateway, "-f - --istio-gateway edge --cluster-id east", outcome{0, "tcp/80", ""}},
+		{"Istio's without its cluster", gateway, "-f - --istio-gateway edge", outcome{2, "", "--cluster-id east"}},
 		{"an identity has a stand-in", serviceManifest + meshTLS, "-f - --sidecar default -o bootstrap", outcome{0, "trusted_ca", "the secret ROOTCA is only assumed"}},
 		{"two proxies", "", example + "--sidecar a --grpc a", outcome{2, "", "none of the others"}},
 		{"a bad mode", "", example + "--sidecar a --capture iptables", outcome{2, "", "--capture iptables: use redirect or none"}},
@@ -46,7 +46,7 @@ func TestMeshFlags(t *testing.T) {
 }
 
 func TestBootstrapCarriesTheWholeProxy(t *testing.T) {
-	const flags = "bootstrap --server 127.0.0.1:18000 --labels b=2,a=1 --locality eu/a --cluster east --network one "
+	const flags = "bootstrap --server 127.0.0.1:18000 --labels b=2,a=1 --locality eu/a --cluster-id east --network one "
 	grpc := model.Proxy{Kind: model.GRPC, Namespace: "shop", Labels: "a=1,b=2", Locality: "eu/a", Cluster: "east", Network: "one"}
 	sidecar := grpc
 	sidecar.Kind, sidecar.Capture, sidecar.Inbound = model.Sidecar, model.CaptureNone, "80:8080/http,81:8081"

@@ -14,7 +14,8 @@ import (
 	"github.com/xdskit/xdskit/registry/zookeeper"
 )
 
-var registryTypes = []string{"consul", "nacos", "eureka", "zookeeper", "all"}
+// registryTypes has no word for all, by which an upgrade would dial a new type unasked.
+var registryTypes = []string{"consul", "nacos", "eureka", "zookeeper"}
 
 // registryFlags say which of a McpBridge's registries may be dialled.
 type registryFlags struct {
@@ -25,7 +26,7 @@ type registryFlags struct {
 func (f *registryFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringSliceVar(&f.allowed, "allow-registries", nil,
-		"connect to the registries of these `TYPES` that a McpBridge names: consul, nacos, eureka, zookeeper, or all")
+		"connect to the registries of these `TYPES` that a McpBridge names: consul, nacos, eureka or zookeeper")
 	completeFlag(cmd, "allow-registries", cobra.FixedCompletions(registryTypes, cobra.ShellCompDirectiveNoFileComp))
 	flags.DurationVar(&f.config.Wait, "registry-wait", registry.DefaultWait, "how long to wait at the start for the registries' first answers")
 }
@@ -36,21 +37,18 @@ func (f *registryFlags) link() error {
 		return errors.New("--registry-wait must be positive")
 	}
 	f.config.Advice = "allow its type with --allow-registries"
-	all := registry.Types{Consul: consul.New, Nacos: nacos.New, Eureka: eureka.New, ZooKeeper: zookeeper.New}
 	for _, name := range f.allowed {
 		switch types := &f.config.Types; name {
-		case "all":
-			*types = all
 		case "consul":
-			types.Consul = all.Consul
+			types.Consul = consul.New
 		case "nacos", "nacos2", "nacos3":
-			types.Nacos = all.Nacos
+			types.Nacos = nacos.New
 		case "eureka":
-			types.Eureka = all.Eureka
+			types.Eureka = eureka.New
 		case "zookeeper":
-			types.ZooKeeper = all.ZooKeeper
+			types.ZooKeeper = zookeeper.New
 		default:
-			return fmt.Errorf("--allow-registries: %q is not consul, nacos, eureka, zookeeper or all%s", name, check.DidYouMean(check.Nearest(name, registryTypes...)))
+			return fmt.Errorf("--allow-registries: %q is not consul, nacos, eureka or zookeeper%s", name, check.DidYouMean(check.Nearest(name, registryTypes...)))
 		}
 	}
 	return nil

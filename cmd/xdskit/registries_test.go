@@ -8,7 +8,7 @@ import (
 )
 
 func TestServeDialsARegistryOnlyIfItsTypeIsAllowed(t *testing.T) {
-	for _, flags := range []string{"", "--allow-registries consul,nacos,zookeeper", "--allow-registries eureka", "--allow-registries all"} {
+	for _, flags := range []string{"", "--allow-registries consul,nacos,zookeeper", "--allow-registries eureka", "--allow-registries consul --allow-registries eureka"} {
 		t.Run(flags, func(t *testing.T) {
 			eureka := registrytest.StartFakeEureka(t, registrytest.OneEurekaApplication)
 			path := save(t, t.TempDir(), "bridge.yaml", registrytest.Bridge(registrytest.Entry("eureka", eureka.Address)))
@@ -16,7 +16,7 @@ func TestServeDialsARegistryOnlyIfItsTypeIsAllowed(t *testing.T) {
 			s.stop()
 
 			// The first set has the discovered service beside the McpBridge, or never will.
-			isAllowed, objects := strings.HasSuffix(flags, "eureka") || strings.HasSuffix(flags, "all"), "objects=1"
+			isAllowed, objects := strings.HasSuffix(flags, "eureka"), "objects=1"
 			if isAllowed {
 				objects = "objects=2"
 			}
@@ -40,5 +40,6 @@ func TestServeStartsWithoutARegistryThatFails(t *testing.T) {
 
 func TestServeRefusesBadRegistryFlags(t *testing.T) {
 	wantRefusal(t, `"etcd" is not consul`, "serve", "-f", "-", "--allow-registries", "consul,etcd")
+	wantRefusal(t, `"all" is not consul`, "serve", "-f", "-", "--allow-registries", "all")
 	wantRefusal(t, "must be positive", "serve", "-f", "-", "--registry-wait", "0s")
 }

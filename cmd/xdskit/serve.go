@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
@@ -27,11 +28,11 @@ type serveCommand struct {
 	listen     string
 	metrics    string
 	logLevel   string
-	logJSON    bool
+	logFormat  string
 }
 
 func newServeCommand() *cobra.Command {
-	c := &serveCommand{logLevel: "info"}
+	c := &serveCommand{logLevel: "info", logFormat: "text"}
 	cmd := &cobra.Command{
 		Use:   "serve -f PATH... | --kubeconfig FILE... | --in-cluster",
 		Short: "Serve manifests or clusters to running proxies, and follow their changes",
@@ -49,10 +50,10 @@ func newServeCommand() *cobra.Command {
 	c.access.register(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&c.listen, "listen", defaultListen, "the `ADDR` on which to serve xDS")
-	flags.StringVar(&c.metrics, "metrics", "", "serve /metrics, /healthz and /readyz on this `ADDR`")
-	flags.DurationVar(&c.config.RemovalGrace, "removal-grace", 0, "how long a cluster stays once no route names it (default 5s)")
+	flags.StringVar(&c.metrics, "metrics-listen", "", "serve /metrics, /healthz and /readyz on this `ADDR`")
+	flags.DurationVar(&c.config.RemovalGrace, "removal-grace", 5*time.Second, "how long a cluster stays once no route names it")
 	registerChoice(cmd, &c.logLevel, "log-level", "", "the least `LEVEL` to log: debug, info, warn or error", "debug", "info", "warn", "error")
-	flags.BoolVar(&c.logJSON, "log-json", false, "log JSON in place of text")
+	registerChoice(cmd, &c.logFormat, "log-format", "", "the `FORMAT` of the log: text or json", "text", "json")
 	return cmd
 }
 
@@ -61,8 +62,8 @@ func (c *serveCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if c.config.RemovalGrace < 0 {
-		return errors.New("--removal-grace must not be negative")
+	if c.config.RemovalGrace <= 0 {
+		return errors.New("--removal-grace must be positive")
 	}
 	if err := c.registries.link(); err != nil {
 		return err
@@ -108,7 +109,7 @@ func (c *serveCommand) logger(cmd *cobra.Command) *slog.Logger {
 	var level slog.Level
 	_ = level.UnmarshalText([]byte(c.logLevel)) // the flag takes only its names
 	options := &slog.HandlerOptions{Level: level}
-	if c.logJSON {
+	if c.logFormat == "json" {
 		return slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), options))
 	}
 	return slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), options))
@@ -130,7 +131,7 @@ func (c *serveCommand) openListeners() (xds, monitoring net.Listener, err error)
 		return xds, nil, nil
 	}
 	if monitoring, err = net.Listen("tcp", c.metrics); err != nil {
-		return nil, nil, errors.Join(fmt.Errorf("--metrics: %w", err), xds.Close())
+		return nil, nil, errors.Join(fmt.Errorf("--metrics-listen: %w", err), xds.Close())
 	}
 	return xds, monitoring, nil
 }

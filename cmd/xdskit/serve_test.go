@@ -140,8 +140,10 @@ func TestServeRefusesBadFlagsAndInput(t *testing.T) {
 		"-f broken.yaml":                "broken.yaml:1",
 		valid + "--config missing.yaml": "missing.yaml",
 		valid + "--listen no-port":      "--listen",
-		valid + "--metrics no-port":     "--metrics",
-		valid + "--removal-grace -1s":   "must not be negative",
+		valid + "--metrics-listen 80":   "--metrics-listen",
+		valid + "--removal-grace -1s":   "must be positive",
+		valid + "--removal-grace 0":     "must be positive",
+		valid + "--log-format xml":      "use text or json",
 		valid + "--log-level loud":      "--log-level",
 		valid + "--tls-cert tls.crt":    "tls-key",
 		withTLS + "--tls-key edge.yaml": "--tls-cert and --tls-key:",
@@ -204,7 +206,7 @@ func TestServeKeepsKeysOutOfTheLog(t *testing.T) {
 }
 
 func TestServeReportsHealthAndMetrics(t *testing.T) {
-	s := startServe(t, "--metrics", "127.0.0.1:0", "-f", save(t, t.TempDir(), "edge.yaml", gatewayManifest("edge", httpListener)+routeManifest))
+	s := startServe(t, "--metrics-listen", "127.0.0.1:0", "-f", save(t, t.TempDir(), "edge.yaml", gatewayManifest("edge", httpListener)+routeManifest))
 	s.fetch(t, translate.ListenerType)
 	address := netip.MustParseAddrPort(s.await(t, `health" address=(\S+)`)[1])
 	for _, c := range []struct{ path, want string }{
@@ -224,5 +226,16 @@ func TestServeStopsGracefully(t *testing.T) {
 	}
 	if response, err := stream.Recv(); status.Code(err) != codes.Unavailable {
 		t.Errorf("the stream got %v and the error %v, want only its end", response, err)
+	}
+}
+
+func TestServeLogsJSONIfAsked(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	var log strings.Builder
+	path := save(t, t.TempDir(), "edge.yaml", gatewayManifest("edge", httpListener))
+	run(ctx, []string{"serve", "--listen", "127.0.0.1:0", "--log-format", "json", "-f", path}, nil, &log, &log)
+	if !strings.Contains(log.String(), `"level":"INFO","msg":"serving xDS"`) {
+		t.Errorf("the log is not JSON:\n%s", &log)
 	}
 }

@@ -28,7 +28,7 @@ spec:
         - serve
         - --in-cluster
         - --listen=:18000
-        - --metrics=:9090
+        - --metrics-listen=:9090
         - --tls-cert=/tls/tls.crt
         - --tls-key=/tls/tls.key
         - --client-ca=/tls/ca.crt
