@@ -2,7 +2,7 @@
 // and line of each object. Start with [Load], or [Loader.Watch] to follow edits.
 //
 // It applies no defaults but the namespace, and leaves it to translation to judge
-// the values. It refuses a file that is past the limits of docs/cli.md, such as 64 MiB.
+// the values. It refuses a file that is past the limits of docs/limits.md, such as 64 MiB.
 package manifest
 
 import (

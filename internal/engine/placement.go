@@ -41,7 +41,7 @@ func (e *Engine) place(run *memo.Run, id layerID, attachment hosts.Attachment) {
 		first := attachment.Bindings[0]
 		use.Host, use.Port, use.TLS = first.Hostname, first.Site.Value().Port, first.Site.Value().TLS
 	}
-	lowered := attachment.Lowering.Lower(run, use)
+	lowered := attachment.Lowering.Lower(run, use).OnHosts(len(attachment.Bindings), attachment.Route)
 	e.report(run, id, subject{}, lowered.Problems...)
 	owner := &hosts.Origin{Key: attachment.Route, Created: lowered.Created}
 	if len(attachment.Bindings) == 0 {

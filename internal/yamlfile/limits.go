@@ -8,7 +8,7 @@ import (
 // MaxFileSize is the most bytes that are read.
 const MaxFileSize = 64 << 20
 
-// These bound the time and memory that one file can take. docs/cli.md lists them.
+// These bound the time and memory that one file can take. docs/limits.md lists them.
 const (
 	maxDocuments      = 500_000
 	maxDocumentValues = 4_000_000

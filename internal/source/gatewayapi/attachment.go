@@ -16,13 +16,18 @@ import (
 	"github.com/xdskit/xdskit/model"
 )
 
+// maxParentRefs is twice what the API allows. Each multiplies the route and its problems.
+const maxParentRefs = 64
+
 // A parent is the outcome of one parentRef that names an existing Gateway or ListenerSet, or a Service.
 type parent struct {
 	refIndex int
 	gateway  model.Key
 	// listeners are the indexes, in the lowered gateway, of those that take the route.
 	listeners []int
-	refused   finding
+	// bindings counts the route's virtual hosts on the Gateway, through all of its parentRefs.
+	bindings int
+	refused  finding
 }
 
 // attach emits where each Gateway, and the mesh, serves a route.
@@ -32,7 +37,7 @@ func (s *Source) attach(run *memo.Run, r writtenRoute) []parent {
 	hostnames, brokenRefs := checkScope(r, &shared)
 
 	var parents []parent
-	for i, ref := range r.common.ParentRefs {
+	for i, ref := range r.common.ParentRefs[:min(len(r.common.ParentRefs), maxParentRefs)] {
 		at := report.At("spec.parentRefs").Item(i)
 		named := reference{ref.Group, ref.Kind, ref.Namespace, ref.Name}.key(r.key, kind.Gateway)
 		p := parent{refIndex: i, gateway: named}
@@ -125,6 +130,9 @@ func checkScope(r writtenRoute, problems *report.Report) (hostnames []string, br
 		hostnames = hosts.Hostnames(r.hostnames, report.At("spec.hostnames"), problems)
 	}
 	problems.TakeUnread(nil, model.Ignored)
+	if len(r.common.ParentRefs) > maxParentRefs {
+		problems.Addf(report.At("spec.parentRefs").Item(maxParentRefs), model.InvalidValue, model.Dropped, "only the first %d parents count; split the route into several", maxParentRefs)
+	}
 	if r.common.UseDefaultGateways == gatewayv1.GatewayDefaultScopeAll {
 		problems.Addf(report.At("spec.useDefaultGateways"), model.Unsupported, model.Ignored, "default Gateways are not supported; name one in parentRefs")
 	} else if len(r.common.ParentRefs) == 0 {
@@ -202,6 +210,7 @@ func (s *Source) emitAttachments(run *memo.Run, r writtenRoute, parents []parent
 	eachGateway(parents, func(key model.Key, listeners []int) {
 		g := s.gateways.Get(run, key)
 		attachment := hosts.Attachment{Route: r.key, Lowering: hosts.Fixed{Unit: r.kind.lowered}}
+		most := 0 // of a stream's bindings
 		for _, i := range listeners {
 			switch l := &g.listeners[i]; {
 			case !l.serves():
@@ -210,6 +219,12 @@ func (s *Source) emitAttachments(run *memo.Run, r writtenRoute, parents []parent
 			default: // streams are built for one site at a time
 				stream := hosts.Attachment{Route: r.key, Traffic: l.traffic, Lowering: r.kind.loweringFor(l.traffic), Bindings: g.layout.Bind(nil, l.site, hostnames)}
 				s.table.Attachments.Emit(run, proxyOf(key), stream)
+				most = max(most, len(stream.Bindings))
+			}
+		}
+		for i := range parents {
+			if parents[i].gateway == key {
+				parents[i].bindings = max(most, len(attachment.Bindings))
 			}
 		}
 		s.table.Attachments.Emit(run, proxyOf(key), attachment) // with no bindings, it still brings the route's problems

@@ -91,9 +91,13 @@ func declareRoutes[T any](s *Source, groupKind schema.GroupKind, usual purpose, 
 	s.routeKinds = append(s.routeKinds, k)
 }
 
-// finish closes a route whose spec has an unknown field, which may be a guard.
+// finish closes a route that is too large, or whose spec has an unknown field, which may be a guard.
 func (l *lowering) finish(lowered hosts.Route, r writtenRoute) hosts.Route {
-	if keepsItsScope(r, r.unread) && l.problems.TakeUnknown(report.At("spec"), model.AnswersError) {
+	tooLarge := l.weight > hosts.MaxRoutes
+	if tooLarge {
+		l.problems.Problems = append(l.problems.Problems, hosts.TooManyRoutes(r.key, model.AnswersError))
+	}
+	if keepsItsScope(r, r.unread) && l.problems.TakeUnknown(report.At("spec"), model.AnswersError) || tooLarge {
 		for i, rule := range lowered.Rules {
 			lowered.Rules[i] = l.closed(rule)
 		}

@@ -21,6 +21,8 @@ type lowering struct {
 	problems report.Report
 	purpose
 	ruleNames []gatewayv1.SectionName
+	// weight is that of the rules so far.
+	weight int
 }
 
 // A purpose is what a route is lowered for.
@@ -53,6 +55,8 @@ func (l *lowering) lowerHTTPRoute(written *gatewayv1.HTTPRoute) hosts.Route {
 func (l *lowering) addAction(specs []route.Spec, rule *gatewayv1.HTTPRouteRule, at *report.Field) (served bool) {
 	l.checkRuleName(rule.Name, at)
 	action, sound := l.lowerAction(rule, at)
+	l.weight += len(specs) * hosts.Weight(&action)
+	sound = sound && l.weight <= hosts.MaxRoutes
 	for i := range specs {
 		action.Name, action.Match = specs[i].Name, specs[i].Match
 		if sound && !l.problems.Invalid(at, model.AnswersError, action.Validate()) {

@@ -64,7 +64,7 @@ func (st *statuses) loweredFor(run *memo.Run, r writtenRoute, p parent) (_ hosts
 	if !st.ownership.Get(run, p.gateway) {
 		return hosts.Route{}, false
 	}
-	lowered := r.kind.lowered.Get(run, r.key)
+	lowered := r.kind.lowered.Get(run, r.key).OnHosts(p.bindings, r.key)
 	if st.hooks.CanFailInBuilders() {
 		failures := slices.Compact(st.table.RuleFailures(run, proxyOf(p.gateway), r.key))
 		lowered.Problems, lowered.Sound = slices.Concat(lowered.Problems, failures), lowered.Sound && len(failures) < len(lowered.Rules)

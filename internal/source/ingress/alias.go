@@ -28,6 +28,7 @@ type aliasing struct {
 func readAliases(s *settings, v *value) {
 	v.text = strings.ToLower(strings.Join(strings.Fields(v.text), ","))
 	s.aliases.names = slices.Compact(slices.Sorted(slices.Values(v.listOf(check.HostPattern))))
+	v.require(len(s.aliases.names) <= maxAliases, "lists more than %d names; use a wildcard", maxAliases)
 }
 
 // An alias is an Ingress's wish for one more name of a host.
@@ -73,7 +74,10 @@ func (t *settlement) settleAliases() {
 			case wanted.host != t.name || !t.wins(wanted):
 			case wanted.redirects:
 				t.twin = wanted.name
-			case !slices.Contains(t.aliases, wanted.name):
+			case slices.Contains(t.aliases, wanted.name):
+			case len(t.aliases) == maxAliases:
+				t.tell(o, o.settings.at("server-alias"), model.Conflict, model.Ignored, "%s has %d aliases, and can have no more; use a wildcard", t.name, maxAliases)
+			default:
 				t.aliases = append(t.aliases, wanted.name)
 			}
 		}

@@ -104,6 +104,8 @@ func (t *settlement) addCanary(p ownedPath, main *object) {
 		t.tell(p.owner, p.at(), model.NotAttached, model.Dropped, "no other Ingress has this path, with this type, on %s; add one, or make this no canary", t.name)
 	case len(others) > 0 && t.isNginx():
 		t.tell(p.owner, p.at(), model.Conflict, model.Dropped, "%s is the canary of this path on %s, and there can be only one; remove one", others[0].owner.Key, t.name)
+	case len(others) == maxCanaries:
+		t.tell(p.owner, p.at(), model.Conflict, model.Dropped, "this path on %s has %d canaries, and there can be no more; remove some", t.name, maxCanaries)
 	default:
 		if t.canaries == nil {
 			t.canaries = map[pathKey][]ownedPath{}
@@ -128,6 +130,9 @@ func (t *settlement) reportOverruled(o, main *object) {
 
 // addWithCanaries adds a rule that forwards, after the routes that its canaries need.
 func (r *rule) addWithCanaries(rank uint64) {
+	if r.isTooLarge() {
+		return
+	}
 	const scale = 1_000_000
 	main, weighted, left := r.spec, r.spec, uint32(scale)
 	weighted.Backends = nil

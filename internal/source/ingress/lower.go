@@ -28,6 +28,8 @@ type lowering struct {
 	object   *object
 	settings *settings
 	placed   []hosts.Placed
+	// weight is that of the rules so far.
+	weight int
 }
 
 // A place is one name of a host on one listener.
@@ -54,15 +56,27 @@ type rule struct {
 func (ol objectLowering) Lower(run *memo.Run, _ hosts.Use) hosts.Route {
 	o := ol.object
 	l := lowering{work: ol.source.begin(run, ol.proxy, o.Key), object: o, settings: o.settings, placed: make([]hosts.Placed, 0, len(o.paths))}
-	for i := range o.paths {
-		p := &o.paths[i]
-		if h := l.hosts.Get(run, hostKey{ol.proxy, p.host}); h != nil && !h.losers[pathID{o.Key, p.index}] {
+	l.foreseeAliases()
+	for i := 0; i < len(o.paths) && !l.isTooLarge(); i++ {
+		if p, h := l.servedPath(i); h != nil {
 			l.lowerPath(p, h)
 		}
+	}
+	if l.isTooLarge() {
+		l.refuseAll()
 	}
 	lowered := l.route()
 	lowered.Created = o.Created
 	return lowered
+}
+
+// servedPath returns a nil host for a path that the Ingress has lost.
+func (l *lowering) servedPath(i int) (*path, *host) {
+	p := &l.object.paths[i]
+	if h := l.hosts.Get(l.run, hostKey{l.id, p.host}); h != nil && !h.losers[pathID{l.object.Key, p.index}] {
+		return p, h
+	}
+	return p, nil
 }
 
 func (l *lowering) route() hosts.Route {
@@ -107,6 +121,7 @@ func (l *lowering) add(at place, rank uint64, spec route.Spec) {
 	if at.oneLabel {
 		spec.Match.Headers = append(slices.Clip(spec.Match.Headers), hosts.OneLabel(at.hostname))
 	}
+	l.weight += hosts.Weight(&spec)
 	l.placed = append(l.placed, hosts.Placed{Spec: spec, Site: at.site, Hostname: at.hostname, Rank: rank})
 }
 
@@ -129,7 +144,9 @@ func (l *lowering) lowerPath(p *path, h *host) {
 	name := hosts.RuleName(l.object.Key, p.index, 0)
 	for at := range l.placesOf(p.host, h) {
 		r := rule{lowering: l, place: at, path: p, host: h, spec: route.Spec{Name: name, Match: match}, failed: closed}
-		r.lower(rank)
+		if r.lower(rank); l.isTooLarge() {
+			return
+		}
 	}
 }
 

@@ -31,13 +31,13 @@ type expansion struct {
 func (s *Source) expand(run *memo.Run, key model.Key) *virtualService {
 	root := s.lowered.Get(run, key)
 	if root == nil || !slices.ContainsFunc(root.http, httpRule.delegates) {
-		return root
+		return root.withinLimit()
 	}
 	x := expansion{Source: s, run: run, budget: maxMatches}
 	expanded := *root
 	expanded.http = x.expandAll(nil, root.http, []model.Key{key})
 	expanded.problems = slices.Concat(root.problems, x.problems)
-	return &expanded
+	return expanded.withinLimit()
 }
 
 func (r httpRule) delegates() bool { return r.delegate != model.Key{} }
@@ -87,8 +87,8 @@ func (x *expansion) find(rule httpRule, path []model.Key) (*virtualService, *rep
 		return nil, report.Refuse(model.DelegateNotFound, "%s has hosts, which a delegate may not; remove them", key)
 	}
 	cost := 1
-	for _, own := range delegate.http {
-		cost += max(len(own.matches)*len(rule.matches), 1)
+	for i := 0; i < len(delegate.http) && cost <= x.budget; i++ {
+		cost += max(len(delegate.http[i].matches)*len(rule.matches), 1)
 	}
 	if x.budget -= cost; x.budget < 0 {
 		return nil, report.Refuse(model.InvalidValue, "the delegates of %s multiply into more than %d matches; use fewer", path[0], maxMatches)

@@ -15,8 +15,12 @@ import (
 	"github.com/xdskit/xdskit/model"
 )
 
-// maxStreamMatches limits what the host names and subnets of one match multiply into.
-const maxStreamMatches = 1000
+const (
+	// maxStreamMatches limits what the host names and subnets of one match multiply into.
+	maxStreamMatches = 1000
+	// maxStreams limits those of all matches, each of which is compared with the earlier ones.
+	maxStreams = 10_000
+)
 
 // A streamRule is one of a VirtualService's TLS or TCP routes.
 type streamRule struct {
@@ -93,9 +97,12 @@ func (l *serviceLowering) lowerStreamMatch(written subnetted, serverNames []stri
 	}
 	v.Require(len(subnets) == 1 || len(subnets)*len(serverNames) <= maxStreamMatches, "destinationSubnets",
 		fmt.Sprintf("times the host names come to more than %d; list fewer", maxStreamMatches))
+	v.Require(l.streams+len(subnets)*len(serverNames) <= maxStreams, "",
+		fmt.Sprintf("with the earlier matches, host names times subnets come to more than %d; split it into several objects", maxStreams))
 	if l.problems.TakeUnread(at, model.Dropped) || l.problems.Invalid(at, model.Dropped, v.Err()) {
 		return nil
 	}
+	l.streams += len(subnets) * len(serverNames)
 	var matches []streamMatch
 	for _, serverName := range serverNames {
 		for _, subnet := range subnets {

@@ -48,6 +48,8 @@ type condition struct {
 type serviceLowering struct {
 	*Source
 	problems report.Report
+	// streams counts the matches of its TLS and TCP routes so far.
+	streams int
 }
 
 func (s *Source) lowerVirtualService(_ *memo.Run, object input.Object[api.VirtualService]) *virtualService {
@@ -61,8 +63,9 @@ func (s *Source) lowerVirtualService(_ *memo.Run, object input.Object[api.Virtua
 	for i, written := range spec.Http {
 		lowered.http = append(lowered.http, l.lowerHTTPRule(written, i))
 	}
+	own := slices.Concat(spec.Hosts, lowered.hosts)
 	for i, written := range spec.Tls {
-		lowered.tls = append(lowered.tls, l.lowerTLSRule(written, i, slices.Concat(spec.Hosts, lowered.hosts)))
+		lowered.tls = append(lowered.tls, l.lowerTLSRule(written, i, own))
 	}
 	for i, written := range spec.Tcp {
 		lowered.tcp = append(lowered.tcp, l.lowerTCPRule(written, i))

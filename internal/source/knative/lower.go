@@ -2,6 +2,7 @@ package knative
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/report"
 	"github.com/xdskit/xdskit/model"
+	"github.com/xdskit/xdskit/route"
 )
 
 const (
@@ -53,6 +55,8 @@ type lowering struct {
 	problems report.Report
 	// paths counts those that have been lowered.
 	paths int
+	// weight is that of all their routes.
+	weight int
 }
 
 // lower returns nil for an object that is not in the set.
@@ -72,6 +76,9 @@ func (s *Source) lower(run *memo.Run, v view) *lowered {
 	}
 	if len(spec.Rules) == 0 {
 		l.problems.Addf(report.At("spec.rules"), model.InvalidValue, model.Dropped, "must not be empty")
+	}
+	if l.weight > hosts.MaxRoutes {
+		l.closeAll(result.hosts)
 	}
 	for i, entry := range spec.TLS {
 		l.addCertificate(result.hosts, entry, report.At("spec.tls").Item(i))
@@ -113,6 +120,7 @@ func (l *lowering) lowerRule(written *api.KnativeRule, index int, hash string) [
 	for i := range paths {
 		if r, ok := l.lowerPath(&paths[i], at.Child("http.paths").Item(i)); ok {
 			rules = append(rules, probeOf(r, hash), r)
+			l.weight += 2 * len(names) * hosts.Weight(&r.Spec)
 		}
 	}
 	served := make([]host, len(names))
@@ -120,6 +128,15 @@ func (l *lowering) lowerRule(written *api.KnativeRule, index int, hash string) [
 		served[i] = host{name: name, local: written.Visibility == clusterLocal, rules: rules}
 	}
 	return served
+}
+
+// closeAll takes nothing from others, as a host has one Knative Ingress, which yields to every Ingress.
+func (l *lowering) closeAll(served []host) {
+	l.problems.Problems = append(l.problems.Problems, hosts.TooManyRoutes(l.problems.Object, model.AnswersError))
+	closed := []rule{{rank: hosts.KnativeRank, Spec: route.Spec{Name: hosts.RuleName(l.problems.Object, 0, 0), Response: &route.Response{Status: http.StatusServiceUnavailable}}}}
+	for i := range served {
+		served[i].rules = closed
+	}
 }
 
 // wins reports whether the object is the oldest with a host, and else which is.
