@@ -45,7 +45,9 @@ func TestIngressesAreReadableAndOftenForwarded(t *testing.T) {
 				t.Errorf("seed %d, %s: %v", seed, key, object.Origin.Unread)
 			}
 		}
-		result, err := translate.Build(set, random.Proxies()[seed%2], random.Options())
+		options := random.Options()
+		options.Listeners.ScopedRoutes = false // each scope would count the routes without a host again
+		result, err := translate.Build(set, random.Proxies()[seed%2], options)
 		if err != nil {
 			t.Fatal(err)
 		}
