@@ -38,7 +38,7 @@ var layers = [][]string{
 }
 
 // testSupport may import anything, and is imported only by tests.
-var testSupport = []string{"internal/envoytest", "internal/generate", "internal/kubetest", "internal/registrytest", "internal/workload"}
+var testSupport = []string{"internal/envoytest", "internal/generate", "internal/hostile", "internal/kubetest", "internal/leak", "internal/registrytest", "internal/workload"}
 
 func goList(t *testing.T, args ...string) []string {
 	output, err := exec.Command("go", append([]string{"list"}, args...)...).Output()

@@ -6,15 +6,8 @@ import (
 	"slices"
 	"testing"
 
-	corev1 "k8s.io/api/core/v1"
-	networkingv1 "k8s.io/api/networking/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/xdskit/xdskit/cache"
-	"github.com/xdskit/xdskit/internal/api"
 	"github.com/xdskit/xdskit/internal/generate"
-	"github.com/xdskit/xdskit/internal/kind"
-	"github.com/xdskit/xdskit/internal/selfsigned"
 	"github.com/xdskit/xdskit/internal/source/ingress"
 	"github.com/xdskit/xdskit/listener"
 	"github.com/xdskit/xdskit/model"
@@ -30,7 +23,7 @@ var hostWideTLS = []string{
 
 // Envoy drains the connections of a filter chain that changes, those of other hosts too.
 func TestPerRouteAnnotationsLeaveListenersAlone(t *testing.T) {
-	samples, surroundings := generate.Samples(), ingressSurroundings()
+	samples, surroundings := generate.Samples(), must(generate.IngressSurroundings())
 	for _, family := range ingress.Families() {
 		for _, a := range family.Annotations {
 			t.Run(a.Name, func(t *testing.T) {
@@ -82,50 +75,6 @@ func (s annotating) annotate(key, value string) (translate.Delta, []model.Proble
 	if annotations[key] = value; cmp.Or(annotations[s.prefix+"canary"], "false") != "false" {
 		name = "canary" // it needs the plain one beside it
 	}
-	before, after := resultWith(), resultWith(shopIngress(name, annotations))
+	before, after := resultWith(), resultWith(generate.IngressOn("shop.test", name, annotations))
 	return translate.Diff(before, after), after.Problems()
-}
-
-func shopIngress(name string, annotations map[string]string) *networkingv1.Ingress {
-	backend := networkingv1.IngressBackend{Service: &networkingv1.IngressServiceBackend{Name: "web", Port: networkingv1.ServiceBackendPort{Number: 80}}}
-	if annotations[ingress.HigressPrefix+"destination"] != "" {
-		backend = networkingv1.IngressBackend{Resource: &corev1.TypedLocalObjectReference{APIGroup: &kind.McpBridge.Group, Kind: kind.McpBridge.Kind}}
-	}
-	paths := &networkingv1.HTTPIngressRuleValue{Paths: []networkingv1.HTTPIngressPath{{Path: "/", PathType: new(networkingv1.PathTypePrefix), Backend: backend}}}
-	return &networkingv1.Ingress{
-		ObjectMeta: metav1.ObjectMeta{Namespace: "a", Name: name, Annotations: annotations},
-		Spec: networkingv1.IngressSpec{
-			IngressClassName: new("edge"),
-			TLS:              []networkingv1.IngressTLS{{Hosts: []string{"shop.test"}, SecretName: "one"}},
-			Rules:            []networkingv1.IngressRule{{Host: "shop.test", IngressRuleValue: networkingv1.IngressRuleValue{HTTP: paths}}},
-		},
-	}
-}
-
-// ingressSurroundings returns the plain Ingress, and all that samples refer to.
-func ingressSurroundings() model.Set {
-	named := func(name string) metav1.ObjectMeta { return metav1.ObjectMeta{Namespace: "a", Name: name} }
-	pair := must(selfsigned.New("shop.test", "www.shop.test"))
-	bridge, mapping := &api.McpBridge{}, &api.HTTP2RPC{}
-	bridge.SetGroupVersionKind(kind.McpBridge.WithVersion("v1"))
-	bridge.Namespace, bridge.Name = "higress-system", api.BridgeName
-	for _, name := range []string{"web", "api"} {
-		bridge.Spec.Registries = append(bridge.Spec.Registries,
-			api.Registry{Type: "static", Name: name, Domain: "127.0.1.1:80", Port: 80}, api.Registry{Type: "dns", Name: name, Domain: "localhost", Port: 80})
-	}
-	mapping.SetGroupVersionKind(kind.HTTP2RPC.WithVersion("v1"))
-	mapping.Namespace, mapping.Name = "higress-system", "web"
-	mapping.Spec.Dubbo = &api.DubboService{Service: "a.B", Version: "1", Methods: []api.DubboMethod{{ServiceMethod: "c", HTTPPath: "/c", HTTPMethods: []string{"GET"}}}}
-	return must(model.NewSet(
-		bridge, mapping,
-		shopIngress("shop", nil),
-		&corev1.Service{ObjectMeta: named("web"), Spec: corev1.ServiceSpec{ClusterIP: "127.96.0.1", Ports: []corev1.ServicePort{{Port: 80}}}},
-		&corev1.Secret{ObjectMeta: named("one"), Data: map[string][]byte{corev1.TLSCertKey: pair.Chain, corev1.TLSPrivateKeyKey: pair.Key, "ca.crt": pair.Chain}},
-		&corev1.Secret{ObjectMeta: named("users"), Data: map[string][]byte{"auth": []byte("ann:{PLAIN}word")}},
-		&corev1.ConfigMap{ObjectMeta: named("headers"), Data: map[string]string{"x-a": "1"}},
-		&corev1.ConfigMap{
-			ObjectMeta: metav1.ObjectMeta{Namespace: "ingress-nginx", Name: "ingress-nginx-controller"},
-			Data:       map[string]string{"global-allowed-response-headers": "x-a", "otlp-collector-host": "localhost"},
-		},
-	))
 }
