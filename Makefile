@@ -3,7 +3,7 @@ GOLANGCI_LINT ?= .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 # A cache that checkouts share gives one's findings with another's paths, and so misses nolint comments.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
-.PHONY: build test interop lint bench conformance lint-conformance
+.PHONY: build test interop soak fuzz lint bench conformance lint-conformance
 
 build:
 	go build -o bin/xdskit ./cmd/xdskit
@@ -18,6 +18,15 @@ test:
 interop:
 	envoy="$$(hack/find-envoy)" && zookeeper="$$(hack/find-zookeeper)" && \
 	ENVOY="$$envoy" ZOOKEEPER_JARS="$$zookeeper" go test -race -tags interop -count 1 ./interop
+
+# The whole of the tests that make test runs a slice of.
+soak:
+	go test -v -count 1 -timeout 0 ./cache -run 'Hostile|AfterEveryEdit|StaysFlat' -hostile 10000 -edits 100000 -leak-edits 100000 -leak-proxies 10000
+	go test -v -count 1 -timeout 0 ./ads -run StayFlat -leak-proxies 10000
+	envoy="$$(hack/find-envoy)" && ENVOY="$$envoy" go test -v -count 1 -timeout 0 -tags e2e ./e2e -run Hostile -hostile 10000 -hostile-texts 1000
+
+fuzz:
+	hack/fuzz
 
 # With -race, so that it reuses what the tests have compiled.
 lint: export GOFLAGS := $(shell go env GOFLAGS) -race
