@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/xdskit/xdskit/registry"
 	"github.com/xdskit/xdskit/registry/internal/record"
@@ -70,24 +71,30 @@ func (l *list) UnmarshalJSON(encoded []byte) error {
 }
 
 type instance struct {
-	Address string `json:"ipAddr"`
-	Status  string `json:"status"`
-	// Each of these is in quotes or not, by the server's codec.
-	Port struct {
-		Number  json.Number     `json:"$"`
-		Enabled json.RawMessage `json:"@enabled"`
-	} `json:"port"`
-	Metadata record.Metadata `json:"metadata"`
+	Address    string          `json:"ipAddr"`
+	Status     string          `json:"status"`
+	Port       port            `json:"port"`
+	SecurePort port            `json:"securePort"`
+	Metadata   record.Metadata `json:"metadata"`
 }
 
+// A port's fields are in quotes or not, by the server's codec.
+type port struct {
+	Number  json.Number     `json:"$"`
+	Enabled json.RawMessage `json:"@enabled"`
+}
+
+func (p port) enabled() string { return strings.Trim(string(p.Enabled), `"`) }
+
 func instanceOf(written instance) (_ registry.Instance, isServing bool) {
-	port, err := strconv.ParseUint(written.Port.Number.String(), 10, 16)
+	number, err := strconv.ParseUint(written.Port.Number.String(), 10, 16)
 	if err != nil {
-		port = 0 // which is reported
+		number = 0 // which is reported
 	}
-	found := record.Instance(written.Address, uint16(port), written.Metadata)
-	if enabled := string(written.Port.Enabled); enabled == `"false"` || enabled == "false" {
-		found.Protocol = "https" // it has only its secure port
+	found := record.Instance(written.Address, uint16(number), written.Metadata)
+	// Spring Cloud registers a server's one TLS port as both.
+	if written.Port.enabled() == "false" || written.SecurePort.enabled() == "true" && written.SecurePort.Number == written.Port.Number {
+		found.Protocol = "https"
 	}
 	return found, written.Status == "UP"
 }

@@ -28,9 +28,12 @@ func TestRecords(t *testing.T) {
 			{"ipAddr": "10.0.0.2", "status": "STARTING", "port": {"$": 80}},
 			{"ipAddr": "10.0.0.3", "status": "UP", "port": {"$": 65616}},
 			{"ipAddr": "10.0.0.4", "status": "UP", "port": {"$": 80, "@enabled": "false"}},
+			{"ipAddr": "10.0.0.5", "status": "UP", "port": {"$": 443, "@enabled": "true"}, "securePort": {"$": 443, "@enabled": "true"}},
+			{"ipAddr": "10.0.0.6", "status": "UP", "port": {"$": 80, "@enabled": "true"}, "securePort": {"$": 443, "@enabled": "true"}},
+			{"ipAddr": "10.0.0.7", "status": "UP", "port": {"$": 443, "@enabled": true}, "securePort": {"$": 443, "@enabled": false}},
 			{"ipAddr": 5}]},
 		{"name": "BROKEN", "instance": 1}]}}`)
-	f.AwaitServices(t, "MANY_1.eureka:80 = 10.0.0.1:80", "ONE.eureka:80 h2 = 10.0.0.1:80")
+	f.AwaitServices(t, "MANY_1.eureka:80 = 10.0.0.1:80 10.0.0.6:80 10.0.0.7:443", "ONE.eureka:80 h2 = 10.0.0.1:80")
 	f.AwaitProblems(t, "0 is not a port", "records cannot be read", `"BROKEN.eureka" cannot be read`, `"https"`)
 }
 
