@@ -54,14 +54,19 @@ func trimPod(pod *corev1.Pod) *corev1.Pod {
 		Spec:       corev1.PodSpec{NodeName: pod.Spec.NodeName, ServiceAccountName: pod.Spec.ServiceAccountName},
 		Status:     corev1.PodStatus{Phase: pod.Status.Phase, PodIP: pod.Status.PodIP, PodIPs: pod.Status.PodIPs},
 	}
-	for _, container := range pod.Spec.Containers {
-		if named := slices.DeleteFunc(container.Ports, func(p corev1.ContainerPort) bool { return p.Name == "" }); len(named) > 0 {
-			kept.Spec.Containers = append(kept.Spec.Containers, corev1.Container{Name: container.Name, Ports: named})
-		}
-	}
+	kept.Spec.Containers, kept.Spec.InitContainers = withNamedPorts(pod.Spec.Containers), withNamedPorts(pod.Spec.InitContainers)
 	for _, condition := range pod.Status.Conditions {
 		if condition.Type == corev1.PodReady {
 			kept.Status.Conditions = []corev1.PodCondition{{Type: condition.Type, Status: condition.Status}}
+		}
+	}
+	return kept
+}
+
+func withNamedPorts(containers []corev1.Container) (kept []corev1.Container) {
+	for _, container := range containers {
+		if named := slices.DeleteFunc(container.Ports, func(p corev1.ContainerPort) bool { return p.Name == "" }); len(named) > 0 {
+			kept = append(kept, corev1.Container{Name: container.Name, Ports: named, RestartPolicy: container.RestartPolicy})
 		}
 	}
 	return kept

@@ -204,6 +204,7 @@ spec:
   containers:
   - {name: app, image: app, env: [{name: PASSWORD, value: hush}], ports: [{name: http, containerPort: 80}, {containerPort: 81}]}
   - {name: helper, image: helper}
+  initContainers: [{name: proxy, image: proxy, restartPolicy: Always, ports: [{name: https, containerPort: 443}]}]
 status:
   phase: Running
   podIP: 10.1.0.1
@@ -265,7 +266,10 @@ func TestWatcherKeepsOnlyWhatIsNeeded(t *testing.T) {
 		ObjectMeta: metav1.ObjectMeta{Namespace: "trim", Name: "web", Labels: map[string]string{"app": "web"}},
 		Spec: corev1.PodSpec{NodeName: "trim", ServiceAccountName: "web", Containers: []corev1.Container{
 			{Name: "app", Ports: []corev1.ContainerPort{{Name: "http", ContainerPort: 80, Protocol: corev1.ProtocolTCP}}},
-		}},
+		}, InitContainers: []corev1.Container{{
+			Name: "proxy", RestartPolicy: new(corev1.ContainerRestartPolicyAlways),
+			Ports: []corev1.ContainerPort{{Name: "https", ContainerPort: 443, Protocol: corev1.ProtocolTCP}},
+		}}},
 		Status: corev1.PodStatus{
 			Phase: corev1.PodRunning, PodIP: "10.1.0.1", PodIPs: []corev1.PodIP{{IP: "10.1.0.1"}},
 			Conditions: []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}},

@@ -68,6 +68,12 @@ func TestEndpointsOfEachSource(t *testing.T) {
 				"core Pod a (labels: {app: pay}) " + ready, "core Pod b (labels: {app: pay}) status: {podIP: 10.0.0.3}"},
 			cluster: "outbound|80||pay.test", want: "10.0.0.2:80",
 		},
+		"an init container names a port only if it runs on": {
+			input: []string{entry("pay", "hosts: [pay.test], resolution: STATIC, workloadSelector: {labels: {app: pay}}"),
+				"core Pod a (labels: {app: pay}) " + ready + `, spec: {initContainers: [
+					{name: proxy, restartPolicy: Always, ports: [{name: http, containerPort: 81}]}, {name: setup, ports: [{name: http, containerPort: 82}]}]}`},
+			cluster: "outbound|80||pay.test", want: "10.0.0.2:81",
+		},
 		"a DNS entry resolves its host": {input: []string{entry("pay", "hosts: [Pay.test], resolution: DNS")}, cluster: "outbound|80||pay.test", want: "pay.test:80"},
 		"a static entry loses only a name": {
 			input:   []string{entry("pay", "hosts: ['*.pay.test'], resolution: STATIC, endpoints: [{address: a.test}, {address: 10.0.0.1}]")},

@@ -109,7 +109,7 @@ func (r *Resolver) addPod(run *memo.Run, object input.Object[corev1.Pod]) *Workl
 		Labels:    pod.Labels,
 		Locality:  validLocality(endpoint.ParseLocality(strings.ReplaceAll(pod.Labels[localityLabel], ".", "/"))),
 		Account:   cmp.Or(pod.Spec.ServiceAccountName, "default"),
-		Ports:     namedPorts(pod.Spec.Containers),
+		Ports:     namedPorts(servingContainers(&pod.Spec)),
 	}
 	if w.Locality == (endpoint.Locality{}) && pod.Spec.NodeName != "" {
 		w.Locality = r.workloads.nodes.Get(run, object.Key.Sibling(kind.Node, "", pod.Spec.NodeName))
@@ -133,6 +133,14 @@ func podAddresses(status *corev1.PodStatus) []string {
 		}
 	}
 	return addresses
+}
+
+// servingContainers includes the init containers that run on as sidecars. They go first, so that another's name wins.
+func servingContainers(spec *corev1.PodSpec) []corev1.Container {
+	ends := func(c corev1.Container) bool {
+		return c.RestartPolicy == nil || *c.RestartPolicy != corev1.ContainerRestartPolicyAlways
+	}
+	return append(slices.DeleteFunc(slices.Clone(spec.InitContainers), ends), spec.Containers...)
 }
 
 func namedPorts(containers []corev1.Container) map[string]uint16 {
