@@ -2,6 +2,7 @@ package ads_test
 
 import (
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"google.golang.org/grpc/codes"
@@ -57,5 +58,19 @@ func TestRestartWhileWarmingResendsEndpointsAndHoldsRoutes(t *testing.T) {
 		c.ack(eds)
 		c.warm("b")
 		c.expect("RDS http/80")
+	})
+}
+
+func TestRestartAnswersAGRPCClient(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := newWorld(t, false, model.Options{}, ads.Config{})
+		w.store(shop()...)
+		c := w.connect(model.Proxy{Kind: model.GRPC, Namespace: "shop"})
+		c.subscribe(cds, clusterOf("a"))
+		c.subscribe(eds, clusterOf("a"))
+		c.expect("CDS a", "EDS a")
+		c.ack(cds, eds)
+		restart(w, c, nil, cds, eds)
+		c.expect("CDS a", "EDS a")
 	})
 }

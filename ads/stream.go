@@ -15,6 +15,7 @@ import (
 
 	"github.com/xdskit/xdskit/cache"
 	"github.com/xdskit/xdskit/internal/wire"
+	"github.com/xdskit/xdskit/model"
 )
 
 // What one stream may ask for, far above what any proxy does.
@@ -223,6 +224,11 @@ func (st *stream) receive(r request) error {
 	}
 	s.update(r)
 	st.resumed = st.resumed || s.resumed != nil
+	// grpc-go takes a stream without a response for a failure, and waits longer after each.
+	// It also keeps a type's version when it forgets a resource.
+	if s.resumed != nil && st.client.Proxy.Kind == model.GRPC {
+		s.resumed.heldVersion = ""
+	}
 	if len(st.subscriptions) > maxTypes || len(s.names) > maxNames {
 		return status.Errorf(codes.ResourceExhausted, "a stream may ask for %d types, and %d names of each", maxTypes, maxNames)
 	}
