@@ -9,6 +9,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/model"
 )
 
@@ -74,4 +75,25 @@ func TestGRPCFailsPromptlyWithoutUsableBackend(t *testing.T) {
 			equal(t, "code", status.Code(err).String(), codes.Unavailable.String())
 		})
 	}
+}
+
+func TestGRPCUsesADSWhateverTheConfigSource(t *testing.T) {
+	t.Parallel()
+	options := model.Options{Bootstrap: model.BootstrapFacts{ConfigSource: cluster.ConfigSource{Cluster: "xds"}}}
+	client := startSidecarMesh(t, options, grpcService("shop/catalog", startGRPCPod(t, "v1")).yaml()).dialGRPC(t, "catalog:80")
+	equal(t, "Pod", client.reaches(t, grpcMethod), "v1")
+}
+
+func TestGRPCAcceptsARegistrysEncryptedPortAsClosed(t *testing.T) {
+	t.Parallel()
+	m := startSidecarMesh(t, model.Options{}, fmt.Sprintf(`
+apiVersion: networking.higress.io/v1
+kind: McpBridge
+metadata: {name: default, namespace: higress-system}
+spec: {registries: [{type: static, name: pay, domain: "%s", port: 443, protocol: GRPCS}]}
+`, startGRPCPod(t, "plain").address))
+	m.reports(t, grpcProxy(), model.Unsupported)
+	_, err := m.dialGRPC(t, "pay.static:443").call(grpcMethod)
+	equal(t, "code", status.Code(err).String(), codes.Unavailable.String())
+	m.awaitLive(t, grpcProxy())
 }

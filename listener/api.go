@@ -9,8 +9,9 @@ import (
 )
 
 // BuildAPI returns the listener by which a gRPC client finds the routes of the target
-// with the given name. Of the chain it reads only Routes, Source and Filters.
+// with the given name. Of the chain it reads only Routes and Filters.
 func BuildAPI(name string, c Chain) *listenerv3.Listener {
+	c.Source = cluster.ConfigSource{} // a client refuses any but ADS
 	manager := &hcmv3.HttpConnectionManager{StatPrefix: "grpc", RouteSpecifier: buildRDS(c), HttpFilters: buildHTTPFilters(c.Filters, cluster.ConfigSource{})}
 	return &listenerv3.Listener{Name: name, ApiListener: &listenerv3.ApiListener{ApiListener: wire.Pack(manager)}}
 }

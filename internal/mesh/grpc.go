@@ -56,11 +56,17 @@ func (b *planning) limitToGRPC(rule *Rule) {
 	}
 	lose(edits(&rule.Filters) || anyBackend(edits) || slices.ContainsFunc(rule.Filters.Configs, isForeign), model.Ignored, "does not edit headers, rewrite, mirror or apply CORS")
 	lose(rule.Response != nil && rule.Response.Status < http.StatusInternalServerError, model.AnswersError, "cannot answer by itself, so the call fails")
-	lose(len(rule.Match.QueryParams) > 0 || rule.Match.Method != "" || slices.ContainsFunc(rule.Match.Headers, func(h route.ValueMatch) bool { return h.Name[0] == ':' }),
+	lose(len(rule.Match.QueryParams) > 0 || rule.Match.Method != "" || slices.ContainsFunc(rule.Match.Headers, isNoMetadata),
 		model.Dropped, "matches only on the path and on metadata")
 	lose(slices.ContainsFunc(rule.Match.Headers, func(h route.ValueMatch) bool { return h.Invert && h.Type != route.Present }),
 		model.Approximated, "matches withoutHeaders only where the header is there with another value")
 	lose(slices.ContainsFunc(rule.Hash, func(key route.HashKey) bool { return key.Header == "" }), model.Approximated, "hashes only headers")
+	if retry := rule.Retry; retry != nil {
+		statuses := []string{"cancelled", "deadline-exceeded", "internal", "resource-exhausted", "unavailable"}
+		lose(!slices.ContainsFunc(retry.On, func(condition string) bool { return slices.Contains(statuses, condition) }),
+			model.Ignored, "retries only on "+strings.Join(statuses, ", "))
+		lose(retry.PerTryTimeout > 0, model.Ignored, "has no timeout for one try")
+	}
 
 	rule.Filters = route.Filters{Configs: slices.DeleteFunc(slices.Clone(rule.Filters.Configs), isForeign)}
 	rule.Backends = slices.Clone(rule.Backends)
@@ -69,4 +75,8 @@ func (b *planning) limitToGRPC(rule *Rule) {
 			b.Clusters = append(b.Clusters, service.Unresolved())
 		}
 	}
+}
+
+func isNoMetadata(header route.ValueMatch) bool {
+	return header.Name[0] == ':' || strings.EqualFold(header.Name, "host")
 }

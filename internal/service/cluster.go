@@ -81,6 +81,9 @@ func (r *Resolver) Settings(proxy model.ProxyKind) cluster.Settings {
 	if proxy == model.Sidecar || proxy == model.IstioGateway { // Istio's default
 		settings.Algorithm = cluster.LeastRequest
 	}
+	if proxy == model.GRPC { // it refuses any source but ADS
+		settings.Source = cluster.ConfigSource{}
+	}
 	return settings
 }
 
@@ -164,7 +167,17 @@ func (b *Backend) limitToGRPC() {
 	if b.LogicalDNS = len(b.DNS) > 0; b.LogicalDNS {
 		b.DNS, b.LocalityWeights = b.DNS[:1], nil
 	}
-	if b.Policy != nil && b.Policy.ProxyProtocol != 0 {
+	if b.Policy == nil {
+		return
+	}
+	if tls := b.Policy.TLS; tls != nil && !tls.ByProvider {
+		b.Closed = true
+		b.report(model.Unsupported, model.AnswersError, "a gRPC client has no TLS but ISTIO_MUTUAL, so it cannot reach an encrypted port")
+	}
+	if o := b.Policy.Outliers; o != nil && o.FailurePercent == 0 && (o.ServerErrors > 0 || o.GatewayErrors > 0 || o.LocalErrors != nil) {
+		b.report(model.Unsupported, model.Ignored, "a gRPC client ejects no endpoint for errors in a row; set failurePercentageThreshold in its DestinationRule")
+	}
+	if b.Policy.ProxyProtocol != 0 {
 		b.Closed = true
 		b.report(model.Unsupported, model.AnswersError, "a gRPC client cannot send the PROXY header that its DestinationRule asks for; remove that")
 	}
