@@ -1,5 +1,7 @@
-// Package bootstrap writes the configuration that Envoy starts from. Start with
-// [Dynamic] for a proxy that follows a server, or [Static] for one that needs none.
+// Package bootstrap writes the configuration that a proxy starts from. Start with [Dynamic] for an
+// Envoy that follows a server, [Static] for one that needs none, or [GRPC] for a gRPC client.
+//
+// Its functions read no file, modify no argument, and are safe for concurrent use.
 package bootstrap
 
 import (

@@ -31,30 +31,35 @@ const serverCluster = "xdskit|server"
 
 // DynamicOptions say how a proxy reaches its server. Only Server is required.
 type DynamicOptions struct {
-	// Server is HOST:PORT.
+	// Server is the xDS server's HOST:PORT.
 	Server string
 	// StateOfTheWorld selects that protocol in place of delta. It sends more, and can
 	// fail a few requests if the content changes while the proxy is disconnected.
 	StateOfTheWorld bool
-	// NodeID names the proxy in the server's logs.
+	// NodeID names the proxy in the server's logs, as for [Node].
 	NodeID string
-	// Admin is where Envoy serves its admin interface, which has no authentication.
+	// Admin is where Envoy serves its admin interface, which has no authentication. The zero
+	// value opens none.
 	Admin netip.AddrPort
-	TLS   *ClientTLS
+	// TLS secures the connection to the server, which is plaintext if this is nil.
+	TLS *ClientTLS
 }
 
 // ClientTLS names PEM files on the proxy's machine.
 type ClientTLS struct {
-	// CAFile has the authorities that may sign the server's certificate.
+	// CAFile has the authorities that may sign the server's certificate. It is required.
 	CAFile string
 	// CertFile and KeyFile prove which proxy this is. Both may be empty.
 	CertFile, KeyFile string
-	// ServerName must be in the server's certificate. It is the host of Server if empty.
+	// ServerName must be in the server's certificate. It is the host of
+	// [DynamicOptions.Server] if empty.
 	ServerName string
 }
 
-// Dynamic returns a configuration with which Envoy fetches all else from a server,
-// over ADS. It holds no secret, and belongs to the caller.
+// Dynamic returns a configuration with which Envoy fetches all else from a server, over ADS. It
+// holds no secret, and belongs to the caller.
+//
+// The error for a proxy that is invalid, or is a gRPC client (see [GRPC]), wraps [model.ErrInvalidProxy].
 func Dynamic(proxy model.Proxy, options DynamicOptions) (*bootstrapv3.Bootstrap, error) {
 	if err := proxy.Validate(); err != nil {
 		return nil, err

@@ -33,8 +33,12 @@ type (
 	}
 )
 
-// GRPC is [Dynamic] for a gRPC client. It returns the JSON of the file that
-// GRPC_XDS_BOOTSTRAP names. Such a client always uses the state-of-the-world protocol.
+// GRPC returns the JSON of the file that GRPC_XDS_BOOTSTRAP names, which points a gRPC client at a
+// server. It holds no secret, and belongs to the caller.
+//
+// Such a client always uses the state-of-the-world protocol, whatever the options say. It has no admin
+// interface and takes the server's name from its address, so Admin and TLS.ServerName are errors. The
+// error for a proxy that is invalid, or is no gRPC client, wraps [model.ErrInvalidProxy].
 func GRPC(proxy model.Proxy, options DynamicOptions) (json.RawMessage, error) {
 	_, serverErr := buildServerCluster(options)
 	switch err := cmp.Or(proxy.Validate(), serverErr); {

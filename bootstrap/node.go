@@ -14,8 +14,8 @@ import (
 // metadataKey holds the proxy in a node's metadata.
 const metadataKey = "xdskit"
 
-// Node returns a node that tells a server which proxy it is. The id only names it
-// in logs, and is the proxy's own name if empty.
+// Node returns a node that tells a server which proxy it is, for a bootstrap of your own. It belongs
+// to the caller. The id only names the node in logs; if empty, it is the proxy's name, or else its kind.
 func Node(proxy model.Proxy, id string) *corev3.Node {
 	fields := &structpb.Struct{}
 	encoded, _ := json.Marshal(proxy) // it is only strings
@@ -28,7 +28,8 @@ func Node(proxy model.Proxy, id string) *corev3.Node {
 	}
 }
 
-// ProxyOf reads what [Node] wrote. The error wraps [model.ErrInvalidProxy].
+// ProxyOf returns the proxy that [Node] wrote in a node's metadata. The error, for a node with no
+// valid one, wraps [model.ErrInvalidProxy].
 func ProxyOf(node *corev3.Node) (proxy model.Proxy, err error) {
 	fields := node.GetMetadata().GetFields()[metadataKey].GetStructValue()
 	if fields == nil {

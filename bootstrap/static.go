@@ -33,8 +33,9 @@ type StaticOptions struct {
 	StandIn func(secret string) (listener.KeyPair, error)
 }
 
-// Static returns a result as a complete configuration that needs no server. It
-// holds private keys, and belongs to the caller.
+// Static returns a result as a complete configuration that needs no server. It holds private keys,
+// and belongs to the caller. It fails for a gRPC client's result, and for a missing secret that
+// [StaticOptions.StandIn] does not supply.
 func Static(result *translate.Result, options StaticOptions) (*bootstrapv3.Bootstrap, error) {
 	built := base(options.Admin)
 	s := inliner{tables: newTables(result), result: result, options: options, static: built.StaticResources, hasSecret: map[string]bool{}}

@@ -28,7 +28,7 @@ type fronts struct {
 
 func newFronts(config Config) *fronts {
 	domain := cmp.Or(config.Options.ClusterDomain, model.DefaultClusterDomain)
-	return &fronts{config.Namespace, domain, map[model.Key]map[string]*corev1.Service{}}
+	return &fronts{config.ControllerNamespace, domain, map[model.Key]map[string]*corev1.Service{}}
 }
 
 // replace takes in a change to an object, and returns the Gateways and classes that it concerns.

@@ -9,33 +9,35 @@ import (
 
 	"k8s.io/client-go/rest"
 
-	"github.com/xdskit/xdskit/kube"
+	"github.com/xdskit/xdskit/internal/replica"
 )
 
 // A cluster is this replica's part in writing to one API server.
 type cluster struct {
-	writer *kube.StatusWriter
-	roster *kube.Roster
+	writer *replica.StatusWriter
+	roster *replica.Roster
 	// stop is nil until the reconciler, which alone uses it, has started the cluster.
 	stop context.CancelFunc
 }
 
 // AddCluster has a cluster served and its statuses written, before or during [Controller.Run].
-// The id is as for [kube.Watcher.AddCluster], and must be the same on every replica. The error
-// is about the arguments: the cluster is not contacted yet.
+// The id is as for [github.com/xdskit/xdskit/kube.Watcher.AddCluster], and must be the same on every replica. Statuses are
+// written with 100 requests a second at most, unless server sets QPS.
+//
+// The error is about the arguments or [Config.LeaseDuration]: the cluster is not contacted yet.
 func (c *Controller) AddCluster(id string, server *rest.Config) error {
 	if server == nil {
 		return fmt.Errorf("cluster %q: the client configuration is nil", id)
 	}
-	replica := kube.ReplicaConfig{
-		Cluster: id, Namespace: c.config.Namespace, ControllerName: c.config.Options.ControllerName,
+	config := replica.Config{
+		Cluster: id, Namespace: c.config.ControllerNamespace, ControllerName: c.config.Options.ControllerName,
 		LeaseDuration: c.config.LeaseDuration, Logger: c.config.Logger,
 	}
-	writer, err := kube.NewStatusWriter(server, replica)
+	writer, err := replica.NewStatusWriter(server, config)
 	if err != nil {
 		return fmt.Errorf("cluster %q: %w", id, err)
 	}
-	roster, err := kube.NewRoster(server, replica, c.wake)
+	roster, err := replica.NewRoster(server, config, c.wake)
 	if err != nil {
 		return fmt.Errorf("cluster %q: %w", id, err)
 	}
@@ -49,7 +51,7 @@ func (c *Controller) AddCluster(id string, server *rest.Config) error {
 	return nil
 }
 
-// RemoveCluster stops serving a cluster's objects. Their statuses stay as they are.
+// RemoveCluster stops serving a cluster's objects, if it was added. Their statuses stay as they are.
 func (c *Controller) RemoveCluster(id string) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()

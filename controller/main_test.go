@@ -170,7 +170,7 @@ func (in *installation) startReplica(cluster string, edits ...func(*controller.C
 	in.Helper()
 	r := &replica{}
 	config := controller.Config{
-		Namespace: ownNamespace, Namespaces: []string{in.name}, Options: in.options, LeaseDuration: leaseDuration,
+		ControllerNamespace: ownNamespace, Namespaces: []string{in.name}, Options: in.options, LeaseDuration: leaseDuration,
 		Logger: slog.New(slog.NewTextHandler(r, nil)),
 	}
 	for _, edit := range edits {

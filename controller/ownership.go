@@ -1,11 +1,14 @@
 package controller
 
 import (
+	"cmp"
+
 	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/utils/ptr"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/xdskit/xdskit/internal/api"
+	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/model"
 )
@@ -53,11 +56,15 @@ func (o *ownership) findDefaults() {
 		if !ok || class.Annotations[networkingv1.AnnotationIsDefaultIngressClass] != "true" {
 			continue
 		}
-		if other := o.defaults[key.Cluster]; other == nil || other.CreationTimestamp.Before(&class.CreationTimestamp) ||
-			other.CreationTimestamp.Equal(&class.CreationTimestamp) && class.Name < other.Name {
+		if other := o.defaults[key.Cluster]; other == nil || newestFirst(class, other) < 0 {
 			o.defaults[key.Cluster] = class
 		}
 	}
+}
+
+// newestFirst must agree with translation, or an Ingress would be served under another's class.
+func newestFirst(a, b *networkingv1.IngressClass) int {
+	return cmp.Or(hosts.CompareAge(b.CreationTimestamp.Time, a.CreationTimestamp.Time), cmp.Compare(a.Name, b.Name))
 }
 
 // get returns nil for a missing object.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/xdskit/xdskit/ads"
 	"github.com/xdskit/xdskit/cache"
-	"github.com/xdskit/xdskit/kube"
+	"github.com/xdskit/xdskit/internal/replica"
 	"github.com/xdskit/xdskit/model"
 )
 
@@ -17,7 +17,7 @@ import (
 // their labels, locality or dialect.
 type fleet struct {
 	cluster string
-	digest  kube.Digest
+	digest  replica.Digest
 }
 
 func fleetOf(cluster string, kind model.ProxyKind, namespace, name string) fleet {
@@ -25,9 +25,9 @@ func fleetOf(cluster string, kind model.ProxyKind, namespace, name string) fleet
 }
 
 // digestOf keeps 96 bits, so that no tenant can find a name with another's digest.
-func digestOf(format string, args ...any) kube.Digest {
+func digestOf(format string, args ...any) replica.Digest {
 	sum := sha256.Sum256(fmt.Appendf(nil, format, args...))
-	return kube.Digest(base64.RawURLEncoding.EncodeToString(sum[:12]))
+	return replica.Digest(base64.RawURLEncoding.EncodeToString(sum[:12]))
 }
 
 // proxies knows which gateways and ingress proxies are connected to this replica. It is safe for concurrent use.

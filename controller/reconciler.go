@@ -8,7 +8,7 @@ import (
 
 	"github.com/xdskit/xdskit/cache"
 	"github.com/xdskit/xdskit/internal/kind"
-	"github.com/xdskit/xdskit/kube"
+	"github.com/xdskit/xdskit/internal/replica"
 	"github.com/xdskit/xdskit/model"
 	"github.com/xdskit/xdskit/registry"
 	"github.com/xdskit/xdskit/translate"
@@ -141,8 +141,8 @@ func (r *reconciler) problems(statuses translate.StatusSet) []model.Problem {
 }
 
 // reports returns every replica's, by cluster.
-func (r *reconciler) reports() map[string][]kube.Report {
-	reports := make(map[string][]kube.Report, len(r.started))
+func (r *reconciler) reports() map[string][]replica.Report {
+	reports := make(map[string][]replica.Report, len(r.started))
 	for id, started := range r.started {
 		reports[id] = started.roster.Reports()
 	}
@@ -152,7 +152,7 @@ func (r *reconciler) reports() map[string][]kube.Report {
 func (r *reconciler) publishReports() {
 	fleets := r.proxies.byFleet()
 	for id, started := range r.started {
-		report := kube.Report{}
+		report := replica.Report{}
 		for f, members := range fleets {
 			if f.cluster == id {
 				report[f.digest] = r.rollouts.acknowledged(f, func(revision cache.Revision) bool {

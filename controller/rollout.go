@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/xdskit/xdskit/cache"
-	"github.com/xdskit/xdskit/kube"
+	"github.com/xdskit/xdskit/internal/replica"
 	"github.com/xdskit/xdskit/model"
 )
 
@@ -85,8 +85,8 @@ func (rs *rollouts) close(r *rollout) {
 
 // acknowledged returns, in order, a fleet's open rollouts whose revisions are live on this replica. With
 // the same order, replicas that have too many to report choose the same ones.
-func (rs *rollouts) acknowledged(f fleet, isLive func(cache.Revision) bool) []kube.Digest {
-	digests, live := []kube.Digest{}, map[cache.Revision]bool{}
+func (rs *rollouts) acknowledged(f fleet, isLive func(cache.Revision) bool) []replica.Digest {
+	digests, live := []replica.Digest{}, map[cache.Revision]bool{}
 	for _, r := range rs.open[f] {
 		if _, asked := live[r.since]; !asked {
 			live[r.since] = isLive(r.since)
@@ -100,9 +100,9 @@ func (rs *rollouts) acknowledged(f fleet, isLive func(cache.Revision) bool) []ku
 }
 
 // finish marks the rollouts that every replica with a proxy for them has reported, and returns their keys.
-func (rs *rollouts) finish(reports map[string][]kube.Report, now time.Time) (finished []model.Key) {
+func (rs *rollouts) finish(reports map[string][]replica.Report, now time.Time) (finished []model.Key) {
 	for f, open := range rs.open {
-		replicas, votes := 0, map[kube.Digest]int{}
+		replicas, votes := 0, map[replica.Digest]int{}
 		for _, report := range reports[f.cluster] {
 			if digests, attends := report[f.digest]; attends {
 				replicas++
@@ -126,9 +126,9 @@ func (rs *rollouts) finish(reports map[string][]kube.Report, now time.Time) (fin
 }
 
 // abandon reopens the rollouts of the Gateways that have had no proxy for a while, and returns their keys.
-func (rs *rollouts) abandon(reports map[string][]kube.Report, now time.Time, grace time.Duration) (abandoned []model.Key) {
+func (rs *rollouts) abandon(reports map[string][]replica.Report, now time.Time, grace time.Duration) (abandoned []model.Key) {
 	for key, r := range rs.gateways {
-		attends := func(report kube.Report) bool { _, has := report[r.fleet.digest]; return has }
+		attends := func(report replica.Report) bool { _, has := report[r.fleet.digest]; return has }
 		switch known := reports[r.fleet.cluster]; {
 		case len(known) == 0 || slices.ContainsFunc(known, attends):
 			r.attendedAt = now

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/xdskit/xdskit/cache"
-	"github.com/xdskit/xdskit/kube"
+	"github.com/xdskit/xdskit/internal/replica"
 	"github.com/xdskit/xdskit/model"
 )
 
@@ -17,10 +17,10 @@ func TestABacklogDrainsThroughSmallReports(t *testing.T) {
 	for i := range objects {
 		rs.track(model.Key{Name: fmt.Sprint(i)}, subject{fleet: class, digest: digestOf("%d", i), servable: true}, 1, now)
 	}
-	report := func(live bool) kube.Report {
-		return kube.Report{class.digest: rs.acknowledged(class, func(cache.Revision) bool { return live })}
+	report := func(live bool) replica.Report {
+		return replica.Report{class.digest: rs.acknowledged(class, func(cache.Revision) bool { return live })}
 	}
-	if finished := rs.finish(map[string][]kube.Report{"": {report(true), report(false)}}, now); len(finished) > 0 {
+	if finished := rs.finish(map[string][]replica.Report{"": {report(true), report(false)}}, now); len(finished) > 0 {
 		t.Errorf("%d finished while a replica's proxy lagged", len(finished))
 	}
 
@@ -28,7 +28,7 @@ func TestABacklogDrainsThroughSmallReports(t *testing.T) {
 		if encoded, err := json.Marshal(report(true)); err != nil || len(encoded) > 10_000 {
 			t.Fatalf("a report has %d bytes: %v", len(encoded), err)
 		}
-		finished := rs.finish(map[string][]kube.Report{"": {report(true), report(true), {}}}, now)
+		finished := rs.finish(map[string][]replica.Report{"": {report(true), report(true), {}}}, now)
 		if len(finished) == 0 {
 			t.Fatalf("%d never finish", left)
 		}

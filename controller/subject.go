@@ -8,7 +8,7 @@ import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/xdskit/xdskit/internal/api"
-	"github.com/xdskit/xdskit/kube"
+	"github.com/xdskit/xdskit/internal/replica"
 	"github.com/xdskit/xdskit/model"
 )
 
@@ -20,7 +20,7 @@ type subject struct {
 	fleet      fleet
 	generation int64
 	// digest stands for the uid and generation.
-	digest kube.Digest
+	digest replica.Digest
 	// servable is false while a problem keeps it from the proxies, such as a missing Secret.
 	servable bool
 	// announced says that its written status has this generation as served.

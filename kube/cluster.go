@@ -18,6 +18,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/workqueue"
 
+	"github.com/xdskit/xdskit/internal/kubeclient"
 	"github.com/xdskit/xdskit/model"
 )
 
@@ -35,9 +36,9 @@ const syncPatience = 30 * time.Second
 // clusterReader runs a feed for each kind that one cluster serves.
 type clusterReader struct {
 	id      string
-	api     apiClients
+	api     kubeclient.Clients
 	scope   scope
-	kinds   wantedKinds
+	kinds   kubeclient.Kinds
 	logger  *slog.Logger
 	wake    func()
 	objects *inventory
@@ -61,7 +62,7 @@ func newClusterReader(w *Watcher, id string, config *rest.Config) (*clusterReade
 	if _, err := model.KeyOf(model.Located{Cluster: id, Object: &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: metav1.NamespaceDefault}}}); err != nil {
 		return nil, errors.New("the id must be printable text")
 	}
-	api, err := newAPIClients(config)
+	api, err := kubeclient.New(config)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +88,7 @@ func (c *clusterReader) run(ctx context.Context) {
 	defer feeds.wait()
 	for {
 		due, _ := c.discoveries.Get()
-		offers, err := discover(ctx, c.api, c.kinds)
+		offers, err := c.api.Discover(ctx, c.kinds)
 		switch {
 		case ctx.Err() != nil:
 			return
@@ -111,7 +112,7 @@ func (c *clusterReader) rediscover() {
 }
 
 // adopt returns the feeds that should run from now on.
-func (c *clusterReader) adopt(offers map[schema.GroupKind]offer) []*feed {
+func (c *clusterReader) adopt(offers map[schema.GroupKind]kubeclient.Offer) []*feed {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	isFirst := c.feeds == nil
@@ -122,7 +123,7 @@ func (c *clusterReader) adopt(offers map[schema.GroupKind]offer) []*feed {
 		if feeds := c.feeds[k]; len(feeds) == 0 || feeds[0].offer != offer {
 			c.replaceFeeds(k, c.newFeeds(k, offer))
 			if !isFirst {
-				c.logger.Info("watching a kind", "kind", k.String(), "version", offer.resource.Version)
+				c.logger.Info("watching a kind", "kind", k.String(), "version", offer.Resource.Version)
 			}
 		}
 	}
@@ -141,8 +142,8 @@ func (c *clusterReader) adopt(offers map[schema.GroupKind]offer) []*feed {
 	return slices.Concat(slices.Collect(maps.Values(c.feeds))...)
 }
 
-func (c *clusterReader) newFeeds(k schema.GroupKind, offer offer) (feeds []*feed) {
-	if !offer.isNamespaced {
+func (c *clusterReader) newFeeds(k schema.GroupKind, offer kubeclient.Offer) (feeds []*feed) {
+	if !offer.IsNamespaced {
 		return []*feed{newFeed(c, shelf{kind: k}, offer)}
 	}
 	for _, namespace := range c.scope.watched() {

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/xdskit/xdskit/internal/kind"
+	"github.com/xdskit/xdskit/internal/kubeclient"
 )
 
 // crdAlarm has a cluster's kinds discovered again when a CRD of theirs changes.
@@ -20,12 +21,12 @@ type crdAlarm struct {
 
 func (a *crdAlarm) run(ctx context.Context) {
 	crds := schema.GroupVersionResource{Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions"}
-	follow(ctx, a.cluster.api.metadata.Resource(crds), a) // a whole CRD can be a megabyte
+	kubeclient.Follow(ctx, a.cluster.api.Metadata.Resource(crds), a) // a whole CRD can be a megabyte
 }
 
-func (*crdAlarm) narrow(options metav1.ListOptions) metav1.ListOptions { return options }
+func (*crdAlarm) Narrow(options metav1.ListOptions) metav1.ListOptions { return options }
 
-func (a *crdAlarm) answered(err error) {
+func (a *crdAlarm) Answered(err error) {
 	if wasArmed := a.isArmed.Swap(err == nil); wasArmed && err != nil {
 		a.cluster.rediscover()
 	}
@@ -37,7 +38,7 @@ func (a *crdAlarm) answered(err error) {
 // Update implements [cache.ReflectorStore].
 func (a *crdAlarm) Update(object any) error {
 	if crd, ok := object.(metav1.Object); ok {
-		if group := schema.ParseGroupResource(crd.GetName()).Group; a.cluster.kinds.needsGroup(group) || kind.ShapesTraffic(schema.GroupKind{Group: group}) {
+		if group := schema.ParseGroupResource(crd.GetName()).Group; a.cluster.kinds.NeedsGroup(group) || kind.ShapesTraffic(schema.GroupKind{Group: group}) {
 			a.cluster.rediscover()
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/xdskit/xdskit/internal/kind"
+	"github.com/xdskit/xdskit/internal/kubeclient"
 	"github.com/xdskit/xdskit/model"
 )
 
@@ -18,7 +19,7 @@ import (
 type feed struct {
 	cluster *clusterReader
 	shelf   shelf
-	offer   offer
+	offer   kubeclient.Offer
 	logger  *slog.Logger
 	// isSettled is set once the cluster's first publication need not wait for this feed.
 	isSettled atomic.Bool
@@ -29,7 +30,7 @@ type feed struct {
 	isRetired bool
 }
 
-func newFeed(cluster *clusterReader, on shelf, offer offer) *feed {
+func newFeed(cluster *clusterReader, on shelf, offer kubeclient.Offer) *feed {
 	logger := cluster.logger.With("kind", on.kind.String())
 	if on.namespace != "" {
 		logger = logger.With("namespace", on.namespace)
@@ -38,7 +39,7 @@ func newFeed(cluster *clusterReader, on shelf, offer offer) *feed {
 }
 
 func (f *feed) run(ctx context.Context) {
-	follow(ctx, f.cluster.api.dynamic.Resource(f.offer.resource).Namespace(f.shelf.namespace), f)
+	kubeclient.Follow(ctx, f.cluster.api.Dynamic.Resource(f.offer.Resource).Namespace(f.shelf.namespace), f)
 }
 
 // retire ends the feed's writes at once, so that another can take over its shelf.
@@ -62,7 +63,7 @@ func (f *feed) settle() {
 	}
 }
 
-func (f *feed) narrow(options metav1.ListOptions) metav1.ListOptions {
+func (f *feed) Narrow(options metav1.ListOptions) metav1.ListOptions {
 	return narrowed(f.shelf.kind, options)
 }
 

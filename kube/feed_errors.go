@@ -18,7 +18,7 @@ func (f *feed) withoutContent(err error) error {
 	return err
 }
 
-func (f *feed) answered(err error) {
+func (f *feed) Answered(err error) {
 	switch {
 	case apierrors.IsResourceExpired(err), apierrors.HasStatusCause(err, metav1.CauseTypeResourceVersionTooLarge):
 		return // the reflector lists afresh
@@ -36,14 +36,14 @@ func (f *feed) answered(err error) {
 		}
 	case apierrors.IsForbidden(err):
 		if f.setRefusal(metav1.StatusReasonForbidden) {
-			f.logger.Warn("a kind may not be read; grant list and watch on it", "resource", f.offer.resource.GroupResource().String())
+			f.logger.Warn("a kind may not be read; grant list and watch on it", "resource", f.offer.Resource.GroupResource().String())
 		}
 		f.settle()
 	default:
 		if f.setRefusal(metav1.StatusReasonInternalError) {
 			f.logger.Warn("a kind cannot be read; retrying", "error", f.withoutContent(err))
 		}
-		if f.cluster.kinds.needs(f.shelf.kind) {
+		if f.cluster.kinds.Needs(f.shelf.kind) {
 			f.cluster.reportFailure()
 		} else {
 			f.settle()

@@ -17,7 +17,7 @@ func newScope(config Config) scope {
 	if len(config.Namespaces) == 0 && config.NamespaceSelector == nil {
 		return scope{}
 	}
-	listed := append(slices.Clone(config.Namespaces), config.OwnNamespace)
+	listed := append(slices.Clone(config.Namespaces), config.ControllerNamespace)
 	slices.Sort(listed)
 	listed = slices.DeleteFunc(slices.Compact(listed), func(name string) bool { return name == "" })
 	return scope{listed, config.NamespaceSelector}

@@ -20,7 +20,7 @@ func ExampleWatcher() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	watcher := kube.NewWatcher(kube.Config{Namespaces: []string{"shop"}, OwnNamespace: "xdskit-system"})
+	watcher := kube.NewWatcher(kube.Config{Namespaces: []string{"shop"}, ControllerNamespace: "xdskit-system"})
 	if err := watcher.AddCluster("", cluster); err != nil {
 		log.Fatal(err)
 	}

@@ -100,7 +100,7 @@ func TestWatcherFollowsAnObject(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	w := startWatching(t, kube.Config{OwnNamespace: "elsewhere"}, clusterConfigs{"": config})
+	w := startWatching(t, kube.Config{ControllerNamespace: "elsewhere"}, clusterConfigs{"": config})
 	wantKeys(t, w.first(t), map[model.Key]bool{configMapKey("follow", "early"): true, model.NewKey(kind.Namespace, "", "follow"): true})
 
 	late := configMapKey("follow", "late")
@@ -141,7 +141,7 @@ func TestWatcherNeedsRightsOnlyInListedNamespaces(t *testing.T) {
 		server.Apply(t, namespaceYAML(namespace, "")+configMapYAML(namespace, "c"))
 	}
 	clusters := clusterConfigs{"": readerAccount(t, server, `"*"`, "list-own", "list-in"), "admin": server.Config}
-	w := startWatching(t, kube.Config{Namespaces: []string{"list-in"}, OwnNamespace: "list-own"}, clusters)
+	w := startWatching(t, kube.Config{Namespaces: []string{"list-in"}, ControllerNamespace: "list-own"}, clusters)
 	for id := range clusters {
 		wantKeys(t, w.first(t), map[model.Key]bool{
 			inCluster(id, configMapKey("list-own", "c")):                true,
@@ -159,7 +159,7 @@ func TestWatcherFollowsANamespaceSelector(t *testing.T) {
 	for namespace, labels := range map[string]string{"select-own": "", "select-in": "select: me", "select-later": ""} {
 		server.Apply(t, namespaceYAML(namespace, labels)+configMapYAML(namespace, "c"))
 	}
-	config := kube.Config{NamespaceSelector: labels.Set{"select": "me"}.AsSelector(), OwnNamespace: "select-own"}
+	config := kube.Config{NamespaceSelector: labels.Set{"select": "me"}.AsSelector(), ControllerNamespace: "select-own"}
 	w := startWatching(t, config, clusterConfigs{"": server.Config})
 	later, laterNamespace := configMapKey("select-later", "c"), model.NewKey(kind.Namespace, "", "select-later")
 	wantKeys(t, w.first(t), map[model.Key]bool{configMapKey("select-own", "c"): true, configMapKey("select-in", "c"): true, later: false})

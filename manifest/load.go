@@ -24,7 +24,8 @@ const (
 	stdinName = "<stdin>"
 )
 
-// Loader reads manifests. The zero value is ready to use.
+// Loader reads manifests. The zero value is ready to use. It keeps no state, and so is safe for
+// concurrent use as long as only one call reads Stdin.
 type Loader struct {
 	// Namespace is given to objects that need one and have none. Empty means "default".
 	Namespace string

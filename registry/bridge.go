@@ -37,7 +37,7 @@ func readBridge(set model.Set, key model.Key, config Config) (entries []entry) {
 		return nil
 	}
 	for i, written := range bridge.Spec.Registries {
-		r := reader{entry{field: check.Item("spec.registries", i), written: written}, set, key, config.Advice}
+		r := reader{entry{field: check.Item("spec.registries", i), written: written}, set, key}
 		switch written.Type {
 		case "consul":
 			link(&r, config.Types.Consul, r.consul)
@@ -62,13 +62,11 @@ type reader struct {
 	entry
 	set    model.Set
 	bridge model.Key
-	advice string
 }
 
 func link[Settings any](r *reader, newClient func(Settings) Client, read func() Settings) {
 	if newClient == nil {
-		r.refuse("", model.RegistryUnavailable, "a registry of the type %s is not dialled; %s", r.written.Type,
-			cmp.Or(r.advice, "add its client to registry.Config.Types"))
+		r.refuse("", model.RegistryUnavailable, "a registry of the type %s is not dialled; allow its type with --allow-registries, or in registry.Config.Types", r.written.Type)
 	}
 	r.checkCommonFields()
 	if settings := read(); len(r.refusals) == 0 {

@@ -95,6 +95,6 @@ func TestEntries(t *testing.T) {
 func TestATypeThatIsNotLinkedIsReported(t *testing.T) {
 	inScene(t, func(s *scene) {
 		s.bridge("type: zookeeper, domain: a, port: 1")
-		s.wantProblems("spec.registries[0]: a registry of the type zookeeper is not dialled; add its client to registry.Config.Types (dropped)")
+		s.wantProblems("spec.registries[0]: a registry of the type zookeeper is not dialled; allow its type with --allow-registries, or in registry.Config.Types (dropped)")
 	})
 }

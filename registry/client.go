@@ -10,19 +10,19 @@ import (
 	"github.com/xdskit/xdskit/endpoint"
 )
 
-// Client reads one registry.
+// Client reads one registry. Implement it for a registry of your own, and list it in [Config.Clients].
 type Client interface {
 	// Watch calls report with all of the registry's services, at first and after each change,
-	// until ctx ends or the registry fails. It may reuse what it has reported.
+	// until ctx ends or the registry fails. It may reuse what it has reported, once report has returned.
 	//
 	// After an error or a panic the last services stay, and Watch is called again, at growing
 	// intervals. The error's text becomes a problem, so it must hold no credential.
 	Watch(ctx context.Context, report func([]Service)) error
 }
 
-// Service is what a registry has under one name. Those with the same host pool.
+// Service is what a registry has under one name. Services with the same host pool their instances.
 type Service struct {
-	// Host is what routes call it. Case matters.
+	// Host is the name by which routes refer to the service. Case matters.
 	Host string
 	// Instances are those that should get traffic, in any order.
 	Instances []Instance

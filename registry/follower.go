@@ -19,11 +19,10 @@ const DefaultWait = 15 * time.Second
 
 // Config says which registries to follow. The zero value dials none.
 type Config struct {
-	// Types are those that a McpBridge may name.
+	// Types are the types of registry that are dialled if a McpBridge names them.
 	Types Types
-	// Advice ends the problem of an entry whose type is not in Types. It says how to allow one.
-	Advice string
-	// Clients are followed whatever the sets hold. Their problems are on "Registry/NAME".
+	// Clients are the caller's own, by name, and are followed whatever the sets hold. Their problems
+	// are on "Registry/NAME".
 	Clients map[string]Client
 	// Wait is how long a registry has for its first answer, before it is reported.
 	Wait time.Duration
@@ -34,11 +33,13 @@ type Update struct {
 	// Input is the set that was given to [Follower.Follow], and Set is that with a [model.Service]
 	// for each host. Each Set shares what has not changed with the one before.
 	Input, Set model.Set
-	// Problems are those of the registries, sorted. Translation does not know of them.
+	// Problems are the registries' own, in the order of [model.Problem.Compare], and belong to the
+	// callee. Translation does not know of them.
 	Problems []model.Problem
 }
 
-// Follower runs a client for each registry. It is safe for concurrent use.
+// Follower runs a client for each registry, and adds their services to the sets that it is given.
+// Make one with [NewFollower]. It is safe for concurrent use.
 type Follower struct {
 	config    Config
 	namespace string
@@ -49,21 +50,24 @@ type Follower struct {
 	hasRun atomic.Bool
 }
 
-// NewFollower returns one that reads each cluster's McpBridge "default", in the options' Higress namespace.
+// NewFollower returns a follower of the configuration's clients, and of the registries in each
+// cluster's McpBridge "default". The options say only which namespace is Higress's, and so has that object.
 func NewFollower(config Config, options model.Options) *Follower {
 	config.Wait, config.Clients = cmp.Or(config.Wait, DefaultWait), maps.Clone(config.Clients)
 	return &Follower{config: config, namespace: options.Ingress.HigressNamespace(), woken: make(chan struct{}, 1)}
 }
 
-// Follow hands over the next set, before or during [Follower.Run]. It does not block.
+// Follow hands over the next set, before or during [Follower.Run]. It does not block, and a set
+// that Run has not yet taken is skipped.
 func (f *Follower) Follow(set model.Set) {
 	f.given.Store(&set)
 	f.wake()
 }
 
-// Run follows the registries until ctx ends, and returns nil once their clients have. It may be called once.
+// Run follows the registries until ctx ends, and returns nil once their clients have returned.
+// A second call returns an error.
 //
-// It calls publish after each new set, and each change to a service or a problem, one call at a time;
+// It calls publish after each new set, and each change to a service or a problem, on the caller's goroutine;
 // what changes meanwhile is in the next. The first call waits for a set, and then for an answer from
 // every registry, but for no longer than [Config.Wait].
 func (f *Follower) Run(ctx context.Context, publish func(Update)) error {

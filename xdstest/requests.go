@@ -8,12 +8,13 @@ import (
 	"github.com/xdskit/xdskit/translate"
 )
 
-// Request is one without a body or a client certificate.
+// Request is an HTTP request for [Expect] to follow. It has no body and no client certificate.
 type Request struct {
 	// Method is GET if empty.
 	Method string
 	// URL gives the port, the server name and, unless Headers do, the Host.
-	URL     string
+	URL string
+	// Headers have one value for each name.
 	Headers map[string]string
 	// From is the client's IP address, for address lists, and To the one that a sidecar's workload
 	// connects to. Both may be empty.
@@ -25,7 +26,7 @@ type Want struct {
 	// Backend gets every such request. It is a cluster's name, or HOST[:PORT][/SUBSET], where a
 	// Service's host may end after its name or its namespace. It need have no endpoints.
 	Backend string
-	// Backends share them, in percent.
+	// Backends share such requests, each by its percentage. They are named as Backend is.
 	Backends map[string]float64
 	// Host and Path, with its query, are what the backend gets.
 	Host string
@@ -49,7 +50,7 @@ func Expect(t testing.TB, result *translate.Result, request Request, want Want) 
 	expect(t, explain.New(result), request.URL, explain.Request(request), explain.Want(want))
 }
 
-// ExpectTable is [Expect] for each request in a file of "xdskit test".
+// ExpectTable runs [Expect] for each request in a file of "xdskit test", each in a subtest.
 func ExpectTable(t *testing.T, result *translate.Result, path string) {
 	t.Helper()
 	cases, err := explain.LoadTable(path)

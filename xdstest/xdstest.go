@@ -1,6 +1,7 @@
-// Package xdstest checks translations against golden files. Start with [Golden].
+// Package xdstest tests what manifests translate to, with no Envoy. Start with [Golden] to compare
+// the output with golden files, or with [Expect] to ask where a request goes.
 //
-// A case is a folder:
+// A golden case is a folder:
 //
 //	input/          manifests, read as "xdskit translate -f" reads them
 //	options.yaml    optional, as for --config
@@ -26,7 +27,8 @@ import (
 	"github.com/xdskit/xdskit/model"
 )
 
-// Golden runs cases. The zero value compares each with its golden files.
+// Golden runs golden cases, laid out as the package's comment shows. The zero value
+// compares each with its golden files.
 type Golden struct {
 	// Options apply to a case that has no options.yaml. Their hooks apply to all.
 	Options model.Options
@@ -40,7 +42,8 @@ type Golden struct {
 	Update bool
 }
 
-// Run checks each folder in root as a case, in a subtest of its name.
+// Run checks each folder in root as a case, in a subtest of its name. It fails the test if
+// there is none.
 func (g Golden) Run(t *testing.T, root string) {
 	t.Helper()
 	entries, err := os.ReadDir(root)

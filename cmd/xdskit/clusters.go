@@ -15,7 +15,6 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/xdskit/xdskit/controller"
-	"github.com/xdskit/xdskit/kube"
 )
 
 // clusterFlags say which clusters to serve, and how much of each.
@@ -35,11 +34,11 @@ func (f *clusterFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.kubeconfigs, "kubeconfig", nil, "serve the cluster of a kubeconfig's current context, given as `[ID=]FILE`")
 	flags.BoolVar(&f.inCluster, "in-cluster", false, "serve the cluster that this Pod runs in")
 	flags.StringVar(&f.inClusterID, "in-cluster-id", "", "the `ID` of that cluster, if there are several")
-	flags.StringVar(&f.config.Namespace, "controller-namespace", "",
+	flags.StringVar(&f.config.ControllerNamespace, "controller-namespace", "",
 		"the `NAMESPACE` of the Leases, and of the ingress classes' Services (default the Pod's, or the first context's)")
 	flags.StringSliceVar(&f.config.Namespaces, "watch-namespaces", nil, "read only these `NAMESPACES`, and the controller's")
 	flags.StringVar(&f.selector, "watch-namespace-selector", "", "read only the namespaces with these `LABELS`, and the controller's")
-	flags.DurationVar(&f.config.LeaseDuration, "lease-duration", kube.DefaultLeaseDuration, "how long it takes to notice that a replica has died")
+	flags.DurationVar(&f.config.LeaseDuration, "lease-duration", controller.DefaultLeaseDuration, "how long it takes to notice that a replica has died")
 	for _, forClusters := range []string{"kubeconfig", "in-cluster", "in-cluster-id", "controller-namespace", "watch-namespaces", "watch-namespace-selector", "lease-duration"} {
 		cmd.MarkFlagsMutuallyExclusive("filename", forClusters)
 	}
@@ -69,8 +68,8 @@ func (f *clusterFlags) load(args []string) ([]server, controller.Config, error) 
 	case f.isSet("lease-duration") && config.LeaseDuration == 0:
 		return nil, config, errors.New("--lease-duration must not be zero")
 	}
-	config.Namespace = cmp.Or(config.Namespace, servers[0].namespace)
-	for _, namespace := range append([]string{config.Namespace}, config.Namespaces...) {
+	config.ControllerNamespace = cmp.Or(config.ControllerNamespace, servers[0].namespace)
+	for _, namespace := range append([]string{config.ControllerNamespace}, config.Namespaces...) {
 		if faults := validation.IsDNS1123Label(namespace); len(faults) > 0 {
 			return nil, config, fmt.Errorf("the namespace %q is invalid: %s", namespace, faults[0])
 		}

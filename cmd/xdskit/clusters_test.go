@@ -30,8 +30,8 @@ func TestClusterIDs(t *testing.T) {
 		for _, s := range servers {
 			got = append(got, s.id)
 		}
-		if err != nil || !slices.Equal(got, c.want) || config.Namespace != "of-east" {
-			t.Errorf("%v: the ids are %q, and the namespace %q: %v", c.kubeconfigs, got, config.Namespace, err)
+		if err != nil || !slices.Equal(got, c.want) || config.ControllerNamespace != "of-east" {
+			t.Errorf("%v: the ids are %q, and the namespace %q: %v", c.kubeconfigs, got, config.ControllerNamespace, err)
 		}
 	}
 }

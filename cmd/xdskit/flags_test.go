@@ -43,7 +43,7 @@ func listFlags(table *tabwriter.Writer, cmd *cobra.Command) {
 	cmd.InitDefaultVersionFlag()
 	_, _ = fmt.Fprintln(table, cmd.CommandPath())
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-		names, takes := "--"+flag.Name, flag.Value.Type()
+		names, takes := "--"+flag.Name, cmp.Or(flag.Value.Type(), "text")
 		if flag.Shorthand != "" {
 			names += ", -" + flag.Shorthand
 		}

@@ -36,7 +36,6 @@ func (f *registryFlags) link() error {
 	if f.config.Wait <= 0 {
 		return errors.New("--registry-wait must be positive")
 	}
-	f.config.Advice = "allow its type with --allow-registries"
 	for _, name := range f.allowed {
 		switch types := &f.config.Types; name {
 		case "consul":

@@ -208,7 +208,7 @@ func Example_controller() {
 	options, restConfig, listener := model.Options{}, inCluster(), listen()
 	group, ctx := errgroup.WithContext(context.Background())
 
-	c, err := controller.New(controller.Config{Namespace: "xdskit-system", Options: options})
+	c, err := controller.New(controller.Config{ControllerNamespace: "xdskit-system", Options: options})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -224,7 +224,7 @@ func Example_controller() {
 func Example_watcher() {
 	ctx, restConfig, translations := context.Background(), inCluster(), newCache()
 
-	watcher := kube.NewWatcher(kube.Config{Namespaces: []string{"shop"}, OwnNamespace: "xdskit-system"})
+	watcher := kube.NewWatcher(kube.Config{Namespaces: []string{"shop"}, ControllerNamespace: "xdskit-system"})
 	if err := watcher.AddCluster("", restConfig); err != nil {
 		log.Fatal(err)
 	}

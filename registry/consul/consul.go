@@ -26,10 +26,11 @@ const (
 func New(settings registry.Consul) registry.Client {
 	settings.Timeout = cmp.Or(settings.Timeout, registry.DefaultTimeout)
 	settings.Interval = cmp.Or(settings.Interval, registry.DefaultInterval)
-	return client(settings)
+	return client{settings}
 }
 
-type client registry.Consul
+// A client embeds its settings, and so prints without the token.
+type client struct{ registry.Consul }
 
 // Watch blocks on two queries, for any registration and any check, and then reads every service.
 // One for each service would pass the 200 connections that an agent allows a client.

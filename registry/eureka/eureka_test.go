@@ -10,6 +10,7 @@ import (
 	"github.com/xdskit/xdskit/internal/registrytest"
 	"github.com/xdskit/xdskit/registry"
 	"github.com/xdskit/xdskit/registry/eureka"
+	"github.com/xdskit/xdskit/registry/internal/record"
 )
 
 const shop = "SHOP.eureka:8080 = 127.0.0.1:8080"
@@ -77,7 +78,7 @@ func TestFailuresSayWhy(t *testing.T) {
 		{"it has given no complete HTTP reply", time.Hour, func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }},
 		{"the reply is garbled: it is larger than 64 MiB", time.Hour, func(w http.ResponseWriter, _ *http.Request) {
 			padding := bytes.Repeat([]byte(" "), 1<<20)
-			for range registry.MaxReplyBytes/len(padding) + 1 {
+			for range record.MaxReplyBytes/len(padding) + 1 {
 				_, _ = w.Write(padding) // the client leaves
 			}
 		}},

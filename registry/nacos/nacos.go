@@ -30,13 +30,14 @@ const (
 func New(settings registry.Nacos) registry.Client {
 	settings.NamespaceID = cmp.Or(settings.NamespaceID, "public")
 	settings.Namespace = cmp.Or(settings.Namespace, settings.NamespaceID)
-	return client(settings)
+	return client{settings}
 }
 
-type client registry.Nacos
+// A client embeds its settings, and so prints without the password.
+type client struct{ registry.Nacos }
 
 func (c client) Watch(ctx context.Context, report func([]registry.Service)) error {
-	s := &session{settings: registry.Nacos(c), transport: web.NewTransport()}
+	s := &session{settings: c.Nacos, transport: web.NewTransport()}
 	defer s.transport.CloseIdleConnections()
 	p := &poller{client: c, api: v1{s}}
 	if c.V3 {

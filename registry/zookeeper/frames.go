@@ -10,7 +10,7 @@ import (
 	"net"
 	"sync"
 
-	"github.com/xdskit/xdskit/registry"
+	"github.com/xdskit/xdskit/registry/internal/record"
 )
 
 const (
@@ -72,8 +72,8 @@ func (c *checkedConn) readFrame() ([]byte, error) {
 		return nil, err
 	}
 	size := binary.BigEndian.Uint32(frame)
-	if size > registry.MaxReplyBytes {
-		return nil, c.refuse(fmt.Errorf("%w, or is larger than %d MiB", errGarbled, registry.MaxReplyBytes>>20))
+	if size > record.MaxReplyBytes {
+		return nil, c.refuse(fmt.Errorf("%w, or is larger than %d MiB", errGarbled, record.MaxReplyBytes>>20))
 	}
 	frame = append(frame, make([]byte, size)...)
 	if _, err := io.ReadFull(c.Conn, frame[4:]); err != nil {

@@ -9,6 +9,9 @@ import (
 	"github.com/xdskit/xdskit/registry"
 )
 
+// MaxReplyBytes is the most that a client takes in one reply.
+const MaxReplyBytes = 64 << 20
+
 // Metadata takes numbers and booleans as their text, and drops what is nested.
 type Metadata map[string]string
 

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/xdskit/xdskit/registry"
+	"github.com/xdskit/xdskit/registry/internal/record"
 )
 
 // concurrency is how many services are read at once.
@@ -43,7 +44,7 @@ func NewTransport() Transport {
 	return Transport{&http.Transport{MaxIdleConnsPerHost: concurrency, MaxResponseHeaderBytes: 1 << 20}}
 }
 
-// RoundTrip returns only a response with the status 200, whose body ends in an error past [registry.MaxReplyBytes].
+// RoundTrip returns only a response with the status 200, whose body ends in an error past [record.MaxReplyBytes].
 func (t Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	response, err := t.Transport.RoundTrip(request)
 	if err != nil {
@@ -53,7 +54,7 @@ func (t Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		_ = response.Body.Close() // the status says all
 		return nil, Status(response.StatusCode)
 	}
-	response.Body = http.MaxBytesReader(nil, response.Body, registry.MaxReplyBytes)
+	response.Body = http.MaxBytesReader(nil, response.Body, record.MaxReplyBytes)
 	return response, nil
 }
 
@@ -89,7 +90,7 @@ func Within(ctx context.Context, timeout time.Duration, exchange func(context.Co
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return fmt.Errorf("it has not answered in %s", timeout)
 	case is[*http.MaxBytesError](err):
-		return fmt.Errorf("%w: it is larger than %d MiB", ErrGarbled, registry.MaxReplyBytes>>20)
+		return fmt.Errorf("%w: it is larger than %d MiB", ErrGarbled, record.MaxReplyBytes>>20)
 	case is[*json.SyntaxError](err), is[*json.UnmarshalTypeError](err):
 		return fmt.Errorf("%w: it is not the JSON that was expected", ErrGarbled)
 	case is[Status](err), is[*net.OpError](err), errors.Is(err, ErrGarbled):

@@ -1,4 +1,4 @@
-package kube
+package kubeclient
 
 import (
 	"context"
@@ -16,17 +16,17 @@ import (
 // discoveryTimeout is how long a silent cluster can keep the others from their first publication.
 const discoveryTimeout = 10 * time.Second
 
-// offer is how a server serves a kind.
-type offer struct {
-	resource     schema.GroupVersionResource
-	isNamespaced bool
+// Offer is how a server serves a kind.
+type Offer struct {
+	Resource     schema.GroupVersionResource
+	IsNamespaced bool
 }
 
-// discover returns each watched kind at the most preferred version that has it.
-func discover(ctx context.Context, api apiClients, kinds wantedKinds) (map[schema.GroupKind]offer, error) {
+// Discover returns each watched kind at the most preferred version that has it.
+func (a Clients) Discover(ctx context.Context, kinds Kinds) (map[schema.GroupKind]Offer, error) {
 	ctx, cancel := context.WithTimeout(ctx, discoveryTimeout)
 	defer cancel()
-	client, err := api.discovery(ctx)
+	client, err := a.discovery(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +41,7 @@ func discover(ctx context.Context, api apiClients, kinds wantedKinds) (map[schem
 	if err := failureAmong(kinds, err); err != nil {
 		return nil, err
 	}
-	offers := map[schema.GroupKind]offer{}
+	offers := map[schema.GroupKind]Offer{}
 	for _, list := range lists {
 		version, err := schema.ParseGroupVersion(list.GroupVersion)
 		if err != nil {
@@ -50,7 +50,7 @@ func discover(ctx context.Context, api apiClients, kinds wantedKinds) (map[schem
 		for _, resource := range list.APIResources {
 			k := version.WithKind(resource.Kind).GroupKind()
 			if kinds.watches(k) && slices.Contains(resource.Verbs, "list") && !strings.Contains(resource.Name, "/") {
-				offers[k] = offer{version.WithResource(resource.Name), resource.Namespaced}
+				offers[k] = Offer{version.WithResource(resource.Name), resource.Namespaced}
 			}
 		}
 	}
@@ -58,13 +58,13 @@ func discover(ctx context.Context, api apiClients, kinds wantedKinds) (map[schem
 }
 
 // failureAmong ignores the groups that are not needed, such as that of a broken metrics server.
-func failureAmong(kinds wantedKinds, err error) error {
+func failureAmong(kinds Kinds, err error) error {
 	failed, isPartial := discovery.GroupDiscoveryFailedErrorGroups(err)
 	if !isPartial {
 		return err
 	}
 	for version, err := range failed {
-		if kinds.needsGroup(version.Group) {
+		if kinds.NeedsGroup(version.Group) {
 			return fmt.Errorf("discovering %s: %w", version, err)
 		}
 	}

@@ -1,4 +1,4 @@
-package kube
+package replica
 
 import (
 	"context"
@@ -44,7 +44,7 @@ type StatusWriter struct {
 
 // NewStatusWriter returns a writer to a server, which it does not yet contact. It sends 100
 // requests a second at most, unless the server's configuration sets QPS.
-func NewStatusWriter(server *rest.Config, config ReplicaConfig) (*StatusWriter, error) {
+func NewStatusWriter(server *rest.Config, config Config) (*StatusWriter, error) {
 	holder, err := newLeaseHolder(server, config)
 	if err != nil {
 		return nil, err

@@ -1,4 +1,6 @@
-package kube
+// Package kubeclient is what readers and writers of a Kubernetes cluster share: its clients,
+// the discovery of its kinds, and a reflector that keeps no copy.
+package kubeclient
 
 import (
 	"cmp"
@@ -11,15 +13,16 @@ import (
 	"k8s.io/client-go/rest"
 )
 
-// apiClients read one cluster, over the same connections.
-type apiClients struct {
-	dynamic   dynamic.Interface
-	metadata  metadata.Interface
+// Clients read one cluster, over the same connections.
+type Clients struct {
+	Dynamic   dynamic.Interface
+	Metadata  metadata.Interface
 	config    *rest.Config
 	transport http.RoundTripper
 }
 
-func newAPIClients(config *rest.Config) (api apiClients, err error) {
+// New does not contact the cluster.
+func New(config *rest.Config) (api Clients, err error) {
 	config = rest.CopyConfig(config)
 	config.Timeout = 0 // it would cut watches short
 	config.UserAgent = cmp.Or(config.UserAgent, rest.DefaultKubernetesUserAgent())
@@ -30,15 +33,15 @@ func newAPIClients(config *rest.Config) (api apiClients, err error) {
 		return api, err
 	}
 	client := &http.Client{Transport: api.transport}
-	if api.dynamic, err = dynamic.NewForConfigAndClient(config, client); err != nil {
+	if api.Dynamic, err = dynamic.NewForConfigAndClient(config, client); err != nil {
 		return api, err
 	}
-	api.metadata, err = metadata.NewForConfigAndClient(config, client)
+	api.Metadata, err = metadata.NewForConfigAndClient(config, client)
 	return api, err
 }
 
 // discovery returns a client whose requests end with ctx, since its methods take no context.
-func (a apiClients) discovery(ctx context.Context) (*discovery.DiscoveryClient, error) {
+func (a Clients) discovery(ctx context.Context) (*discovery.DiscoveryClient, error) {
 	return discovery.NewDiscoveryClientForConfigAndClient(a.config, &http.Client{Transport: boundTransport{ctx, a.transport}})
 }
 

@@ -1,6 +1,6 @@
 //go:build e2e
 
-package kube_test
+package replica_test
 
 import (
 	"context"
@@ -10,13 +10,14 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 
 	"github.com/xdskit/xdskit/internal/envoytest"
-	"github.com/xdskit/xdskit/kube"
+	"github.com/xdskit/xdskit/internal/replica"
 	"github.com/xdskit/xdskit/model"
 )
 
@@ -78,7 +79,7 @@ func TestAStatusGoesOnlyToTheObjectThatItWasComputedFor(t *testing.T) {
 	var rereads atomic.Int32
 	config := rest.CopyConfig(server.Config)
 	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return statusReads{&rereads, next} })
-	writer, err := kube.NewStatusWriter(config, kube.ReplicaConfig{Namespace: namespace, Logger: slog.New(slog.NewTextHandler(t.Output(), nil))})
+	writer, err := replica.NewStatusWriter(config, replica.Config{Namespace: namespace, LeaseDuration: time.Minute, Logger: slog.New(slog.NewTextHandler(t.Output(), nil))})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,4 +1,4 @@
-package kube
+package replica
 
 import (
 	"context"
@@ -17,6 +17,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/retry"
 
+	"github.com/xdskit/xdskit/internal/kubeclient"
 	"github.com/xdskit/xdskit/model"
 )
 
@@ -24,16 +25,16 @@ var errNotServed = errors.New("the server does not serve the kind")
 
 // A statusClient writes the status of one object at a time. It is safe for concurrent use.
 type statusClient struct {
-	api        apiClients
+	api        kubeclient.Clients
 	controller string
 	onWrite    func(model.Key)
 
 	mutex  sync.Mutex
-	offers map[schema.GroupKind]offer
+	offers map[schema.GroupKind]kubeclient.Offer
 }
 
 func newStatusClient(server *rest.Config, controller string) (*statusClient, error) {
-	api, err := newAPIClients(server)
+	api, err := kubeclient.New(server)
 	return &statusClient{api: api, controller: controller}, err
 }
 
@@ -113,7 +114,7 @@ func (c *statusClient) resource(ctx context.Context, key model.Key) (_ dynamic.R
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if _, known := c.offers[key.GroupKind()]; !known {
-		if c.offers, err = discover(ctx, c.api, newWantedKinds(nil)); err != nil {
+		if c.offers, err = c.api.Discover(ctx, kubeclient.NewKinds(nil)); err != nil {
 			return nil, err
 		}
 	}
@@ -121,7 +122,7 @@ func (c *statusClient) resource(ctx context.Context, key model.Key) (_ dynamic.R
 	if !served {
 		return nil, errNotServed
 	}
-	return c.api.dynamic.Resource(offered.resource).Namespace(key.Namespace), nil
+	return c.api.Dynamic.Resource(offered.Resource).Namespace(key.Namespace), nil
 }
 
 func (c *statusClient) forgetOffers() {

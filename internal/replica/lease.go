@@ -1,4 +1,6 @@
-package kube
+// Package replica is one controller's part among its replicas in a cluster: a [Roster] of what
+// their proxies have acknowledged, and a [StatusWriter] that writes while it leads.
+package replica
 
 import (
 	"cmp"
@@ -17,19 +19,16 @@ import (
 	"github.com/xdskit/xdskit/model"
 )
 
-// DefaultLeaseDuration is what a zero [ReplicaConfig.LeaseDuration] stands for.
-const DefaultLeaseDuration = 15 * time.Second
-
-// ReplicaConfig describes one replica of a controller to one cluster. Replicas with the same
+// Config describes one replica of a controller to one cluster. Replicas with the same
 // Namespace and ControllerName work together.
-type ReplicaConfig struct {
+type Config struct {
 	// Cluster is the id that the cluster's objects have in a set.
 	Cluster string
 	// Namespace holds the Leases. It is required.
 	Namespace string
 	// ControllerName is that of [model.Options].
 	ControllerName string
-	// LeaseDuration is how long it takes to notice that a replica has died, in whole seconds.
+	// LeaseDuration is how long it takes to notice that a replica has died, in whole seconds. It is required.
 	LeaseDuration time.Duration
 	// Logger is slog's default if nil.
 	Logger *slog.Logger
@@ -37,7 +36,7 @@ type ReplicaConfig struct {
 
 // A leaseHolder is a replica as it appears in Leases.
 type leaseHolder struct {
-	ReplicaConfig
+	Config
 	client *coordinationclient.CoordinationV1Client
 	// group starts the name of each Lease. A controller's own name need not fit in one.
 	group string
@@ -45,9 +44,8 @@ type leaseHolder struct {
 	nonce, identity string
 }
 
-func newLeaseHolder(server *rest.Config, config ReplicaConfig) (leaseHolder, error) {
+func newLeaseHolder(server *rest.Config, config Config) (leaseHolder, error) {
 	config.ControllerName = cmp.Or(config.ControllerName, model.DefaultControllerName)
-	config.LeaseDuration = cmp.Or(config.LeaseDuration, DefaultLeaseDuration)
 	config.Logger = cmp.Or(config.Logger, slog.Default())
 	if config.Cluster != "" {
 		config.Logger = config.Logger.With("cluster", config.Cluster)

@@ -1,4 +1,4 @@
-package kube
+package replica
 
 import (
 	"context"
@@ -14,6 +14,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/cache"
+
+	"github.com/xdskit/xdskit/internal/kubeclient"
 )
 
 const (
@@ -57,7 +59,7 @@ type replicaLease struct {
 
 // NewRoster returns a roster on a server, which it does not yet contact. It calls changed,
 // which must not block, when [Roster.Reports] may have a new answer.
-func NewRoster(server *rest.Config, config ReplicaConfig, changed func()) (*Roster, error) {
+func NewRoster(server *rest.Config, config Config, changed func()) (*Roster, error) {
 	holder, err := newLeaseHolder(server, config)
 	if err != nil {
 		return nil, err
@@ -87,7 +89,7 @@ func (r *Roster) Reports() []Report {
 func (r *Roster) Run(ctx context.Context) {
 	var following sync.WaitGroup
 	defer following.Wait()
-	following.Go(func() { follow(ctx, r.holder.client.Leases(r.holder.Namespace), leaseFollower{r}) })
+	following.Go(func() { kubeclient.Follow(ctx, r.holder.client.Leases(r.holder.Namespace), leaseFollower{r}) })
 	r.keepLease(ctx)
 }
 
@@ -168,13 +170,13 @@ func (f leaseFollower) Replace(leases []any, _ string) error {
 
 func (leaseFollower) Resync() error { return nil }
 
-func (f leaseFollower) narrow(options metav1.ListOptions) metav1.ListOptions {
+func (f leaseFollower) Narrow(options metav1.ListOptions) metav1.ListOptions {
 	options.LabelSelector = replicaLabel + "=" + f.holder.group
 	return options
 }
 
-// answered leaves outages to the renewals, which meet them too.
-func (f leaseFollower) answered(err error) {
+// Answered leaves outages to the renewals, which meet them too.
+func (f leaseFollower) Answered(err error) {
 	if forbidden := apierrors.IsForbidden(err); !f.forbidden.Swap(forbidden) && forbidden {
 		f.holder.Logger.Warn("Leases may not be read, so nothing becomes ready; grant list and watch on them", "namespace", f.holder.Namespace)
 	}

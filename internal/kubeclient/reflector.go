@@ -1,4 +1,4 @@
-package kube
+package kubeclient
 
 import (
 	"context"
@@ -12,35 +12,35 @@ import (
 	"k8s.io/client-go/tools/cache"
 )
 
-// listWatcher is a client of one resource, whose lists are of type L.
-type listWatcher[L runtime.Object] interface {
+// ListWatcher is a client of one resource, whose lists are of type L.
+type ListWatcher[L runtime.Object] interface {
 	List(context.Context, metav1.ListOptions) (L, error)
 	Watch(context.Context, metav1.ListOptions) (watch.Interface, error)
 }
 
-// follower is a store that takes the place of an informer's, so that no second copy is kept.
-type follower interface {
+// Follower is a store that takes the place of an informer's, so that no second copy is kept.
+type Follower interface {
 	cache.ReflectorStore
-	// narrow adds selectors to a request.
-	narrow(metav1.ListOptions) metav1.ListOptions
-	// answered is told of each failed request, and with nil of each watch that opens.
-	answered(error)
+	// Narrow adds selectors to a request.
+	Narrow(metav1.ListOptions) metav1.ListOptions
+	// Answered is told of each failed request, and with nil of each watch that opens.
+	Answered(error)
 }
 
-// follow keeps a follower current until ctx ends. It never resyncs, and retries at growing intervals.
-func follow[L runtime.Object](ctx context.Context, client listWatcher[L], f follower) {
+// Follow keeps a follower current until ctx ends. It never resyncs, and retries at growing intervals.
+func Follow[L runtime.Object](ctx context.Context, client ListWatcher[L], f Follower) {
 	requests := &cache.ListWatch{
 		ListWithContextFunc: func(_ context.Context, options metav1.ListOptions) (runtime.Object, error) {
-			list, err := client.List(ctx, f.narrow(options))
+			list, err := client.List(ctx, f.Narrow(options))
 			if err != nil && ctx.Err() == nil {
-				f.answered(err)
+				f.Answered(err)
 			}
 			return list, err
 		},
 		WatchFuncWithContext: func(_ context.Context, options metav1.ListOptions) (watch.Interface, error) {
-			events, err := client.Watch(ctx, f.narrow(options))
+			events, err := client.Watch(ctx, f.Narrow(options))
 			if ctx.Err() == nil {
-				f.answered(err)
+				f.Answered(err)
 			}
 			return events, err
 		},
