@@ -3,7 +3,7 @@ GOLANGCI_LINT ?= .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 # A cache that checkouts share gives one's findings with another's paths, and so misses nolint comments.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
-.PHONY: build test interop soak fuzz lint bench conformance lint-conformance
+.PHONY: build test interop soak fuzz lint api check-api bench conformance lint-conformance
 
 build:
 	go build -o bin/xdskit ./cmd/xdskit
@@ -36,6 +36,16 @@ lint: $(GOLANGCI_LINT)
 	go build ./...
 	go vet -tags e2e,interop ./...
 	$(GOLANGCI_LINT) run ./...
+
+# The exported API against its record. With -race for the same reason as lint.
+check-api: export GOFLAGS := $(shell go env GOFLAGS) -race
+check-api:
+	go test -C hack/api .
+	hack/check-api
+
+# Rewrites the record, whatever has changed.
+api:
+	hack/check-api -w
 
 bench:
 	go test -run '^$$' -bench . -p 1 ./cache ./ads
