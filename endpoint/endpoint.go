@@ -162,15 +162,26 @@ func buildLocality(members []Endpoint) *endpointv3.LocalityLbEndpoints {
 	return group
 }
 
+// nested has the messages of one endpoint, so that they take one allocation and not seven.
+type nested struct {
+	lbEndpoint endpointv3.LbEndpoint
+	identifier endpointv3.LbEndpoint_Endpoint
+	endpoint   endpointv3.Endpoint
+	address    corev3.Address
+	kind       corev3.Address_SocketAddress
+	socket     corev3.SocketAddress
+	port       corev3.SocketAddress_PortValue
+}
+
+func (n *nested) link(address string, port uint16) *endpointv3.LbEndpoint {
+	n.lbEndpoint.HostIdentifier, n.identifier.Endpoint = &n.identifier, &n.endpoint
+	n.endpoint.Address, n.address.Address, n.kind.SocketAddress = &n.address, &n.kind, &n.socket
+	n.socket.Address, n.socket.PortSpecifier, n.port.PortValue = address, &n.port, uint32(port)
+	return &n.lbEndpoint
+}
+
 func buildEndpoint(e Endpoint) *endpointv3.LbEndpoint {
-	built := &endpointv3.LbEndpoint{
-		HostIdentifier: &endpointv3.LbEndpoint_Endpoint{Endpoint: &endpointv3.Endpoint{
-			Address: &corev3.Address{Address: &corev3.Address_SocketAddress{SocketAddress: &corev3.SocketAddress{
-				Address:       e.Address,
-				PortSpecifier: &corev3.SocketAddress_PortValue{PortValue: uint32(e.Port)},
-			}}},
-		}},
-	}
+	built := new(nested).link(e.Address, e.Port)
 	if e.Weight > 1 {
 		built.LoadBalancingWeight = wrapperspb.UInt32(e.Weight)
 	}

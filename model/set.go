@@ -4,14 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"iter"
-	"maps"
-	"reflect"
 	"slices"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
-	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/internal/trie"
 )
 
@@ -19,14 +13,13 @@ import (
 // value is empty. Sets made from one another share structure, so an edit is cheap,
 // and so is finding it again.
 type Set struct {
-	objects trie.Map[Key, *member]
+	objects trie.Map[Key, member]
 	// added counts the objects that were ever put into this set and its ancestors.
 	added uint64
 }
 
 type member struct {
 	Located
-	key   Key
 	order uint64
 }
 
@@ -53,7 +46,7 @@ func (s Set) With(objects ...Object) (Set, error) {
 			continue
 		}
 		s.added++
-		editor.Set(key, &member{entry, key, s.added})
+		editor.Set(key, member{entry, s.added})
 	}
 	return Set{editor.Map(), s.added}, errors.Join(errs...)
 }
@@ -109,63 +102,26 @@ func (s Set) All() iter.Seq2[Key, Located] {
 func (s Set) Changes(since Set) iter.Seq2[Key, Located] {
 	return func(yield func(Key, Located) bool) {
 		type arrival struct {
-			order uint64
-			*member
+			order  uint64
+			key    *Key
+			object *Located
 		}
 		arrivals := make([]arrival, 0, max(s.Len()-since.Len(), 1))
 		for c := range trie.Diff(since.objects, s.objects) {
 			switch {
-			case c.New == nil && !yield(c.Key, Located{}):
+			case c.New == nil && !yield(*c.Key, Located{}):
 				return
-			case c.New != nil && !sameInput(c.Old, c.New):
-				arrivals = append(arrivals, arrival{c.New.order, c.New})
+			case c.New != nil && (c.Old == nil || !sameInput(*c.Key, c.Old.Located, c.New.Located)):
+				arrivals = append(arrivals, arrival{c.New.order, c.Key, &c.New.Located})
 			}
 		}
 		// Objects that arrived together lie together in memory, so a large translation
 		// is much faster in that order than in the order of their hashes.
 		slices.SortFunc(arrivals, func(a, b arrival) int { return cmp.Compare(a.order, b.order) })
 		for _, a := range arrivals {
-			if !yield(a.key, a.Located) {
+			if !yield(*a.key, *a.object) {
 				return
 			}
 		}
 	}
-}
-
-func sameInput(a, b *member) bool {
-	if a == nil || !slices.Equal(a.Origin.unread(), b.Origin.unread()) {
-		return false
-	}
-	ownStatus := kind.HasOwnStatus(b.key.GroupKind())
-	return reflect.DeepEqual(withoutBookkeeping(a.Object, ownStatus), withoutBookkeeping(b.Object, ownStatus))
-}
-
-// withoutBookkeeping returns a copy without the fields that translation ignores.
-func withoutBookkeeping(object Object, dropStatus bool) Object {
-	if generic, ok := object.(*unstructured.Unstructured); ok {
-		fields := maps.Clone(generic.Object)
-		if metadata, ok := fields["metadata"].(map[string]any); ok {
-			metadata = maps.Clone(metadata)
-			delete(metadata, "resourceVersion")
-			delete(metadata, "managedFields")
-			fields["metadata"] = metadata
-		}
-		return &unstructured.Unstructured{Object: fields}
-	}
-	original := reflect.ValueOf(object)
-	if _, ok := object.(metav1.ObjectMetaAccessor); !ok || original.Kind() != reflect.Pointer {
-		return object
-	}
-	shallow := reflect.New(original.Type().Elem())
-	shallow.Elem().Set(original.Elem())
-	meta := shallow.Interface().(metav1.ObjectMetaAccessor).GetObjectMeta()
-	if meta == object.(metav1.ObjectMetaAccessor).GetObjectMeta() { // held by pointer, so not copied
-		return object
-	}
-	meta.SetResourceVersion("")
-	meta.SetManagedFields(nil)
-	if dropStatus {
-		shallow.Elem().FieldByName("Status").SetZero()
-	}
-	return shallow.Interface().(Object)
 }

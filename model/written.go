@@ -57,7 +57,7 @@ func WrittenStatus(object Object) (Status, error) {
 func (s Set) Rewritten(since Set) iter.Seq[Key] {
 	return func(yield func(Key) bool) {
 		for c := range trie.Diff(since.objects, s.objects) {
-			if kind.HasOwnStatus(c.Key.GroupKind()) && !yield(c.Key) {
+			if kind.HasOwnStatus(c.Key.GroupKind()) && !yield(*c.Key) {
 				return
 			}
 		}

@@ -23,18 +23,12 @@ type Changes struct {
 // is not in the delta: Envoy keeps the cluster warming until it arrives.
 func Diff(from, to *Result) Delta {
 	delta := Delta{}
-	for _, typeURL := range typeURLs(from, to) {
+	for typeURL := range to.output().ChangedTypes(from.output()) {
 		if changes := diffType(from, to, typeURL); len(changes.Changed)+len(changes.Removed) > 0 {
 			delta[typeURL] = changes
 		}
 	}
 	return delta
-}
-
-func typeURLs(a, b *Result) []string {
-	both := append(a.output().TypeURLs(), b.output().TypeURLs()...)
-	slices.Sort(both)
-	return slices.Compact(both)
 }
 
 func diffType(from, to *Result, typeURL string) Changes {

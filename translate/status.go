@@ -50,7 +50,7 @@ func (s StatusSet) Changes(since StatusSet) []model.Key {
 	var keys []model.Key
 	for change := range trie.Diff(engine.Statuses(since), engine.Statuses(s)) {
 		if !reflect.DeepEqual(change.Old, change.New) {
-			keys = append(keys, change.Key)
+			keys = append(keys, *change.Key)
 		}
 	}
 	slices.SortFunc(keys, model.Key.Compare)

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/xdskit/xdskit/internal/trie"
 	"github.com/xdskit/xdskit/internal/wire"
 	"github.com/xdskit/xdskit/model"
@@ -36,7 +38,27 @@ func (o *Output) TypeURLs() []string {
 	return slices.Sorted(maps.Keys(o.tables))
 }
 
-var noResources Table
+// ChangedTypes yields, in no order, those whose tables another output does not share.
+func (o *Output) ChangedTypes(since *Output) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		now, before := cmp.Or(o, &noOutput).tables, cmp.Or(since, &noOutput).tables
+		for typeURL, table := range now {
+			if table != before[typeURL] && !yield(typeURL) {
+				return
+			}
+		}
+		for typeURL := range before {
+			if now[typeURL] == nil && !yield(typeURL) {
+				return
+			}
+		}
+	}
+}
+
+var (
+	noOutput    Output
+	noResources Table
+)
 
 // Table returns the resources of one type.
 func (o *Output) Table(typeURL string) *Table {
@@ -105,7 +127,8 @@ func (t *Table) Sorted() []*wire.Resource {
 func (t *Table) Changes(since *Table) iter.Seq2[string, *wire.Resource] {
 	return func(yield func(string, *wire.Resource) bool) {
 		for change := range trie.Diff(since.byName, t.byName) {
-			if !change.Old.Equal(change.New) && !yield(change.Key, change.New) {
+			from, to := ptr.Deref(change.Old, nil), ptr.Deref(change.New, nil)
+			if !from.Equal(to) && !yield(*change.Key, to) {
 				return
 			}
 		}

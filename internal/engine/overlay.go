@@ -39,10 +39,10 @@ func (o *overlay) update(own resourceMap, below *Table, hasBelow bool) *Table {
 		}
 	}
 	for change := range trie.Diff(o.own, own) {
-		compare(change.Key)
+		compare(*change.Key)
 	}
 	for change := range trie.Diff(o.below, below.byName) {
-		compare(change.Key)
+		compare(*change.Key)
 	}
 	o.own, o.below, o.table = own, below.byName, o.layOver(below)
 	return o.table

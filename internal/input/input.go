@@ -3,9 +3,6 @@
 package input
 
 import (
-	"iter"
-	"maps"
-
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/xdskit/xdskit/internal/memo"
@@ -76,9 +73,6 @@ func (f *Feed) SetDerived(key model.Key, object model.Located) {
 	f.changed(key, f.find(key))
 }
 
-// DerivedKeys returns, in no order, those of the objects that hooks made.
-func (f *Feed) DerivedKeys() iter.Seq[model.Key] { return maps.Keys(f.derived) }
-
 // Lookup is Get for an object of any kind.
 func (f *Feed) Lookup(run *memo.Run, key model.Key) model.Located {
 	return f.lookups.Get(run, key).Located
@@ -124,23 +118,27 @@ func typed[T any](key model.Key, located model.Located) Object[T] {
 // Derive declares a unit that computes a value from one object, for those who ask.
 // The value of a missing object is zero.
 func Derive[T, V any](f *Feed, kind schema.GroupKind, compute func(*memo.Run, Object[T]) V) *memo.Unit[model.Key, V] {
-	unit := memo.NewUnit(f.graph, func(run *memo.Run, key model.Key) (value V) {
-		if object := typed[T](key, f.find(key)); object.Value != nil {
-			value = compute(run, object)
-		}
-		return value
-	})
+	unit := newUnit(f, compute)
 	f.byKind[kind] = append(f.byKind[kind], func(key model.Key, _ model.Located) { unit.Invalidate(key) })
 	return unit
 }
 
 // Watch is Derive for a unit that runs for every object of its kind, asked or not.
 func Watch[T, V any](f *Feed, kind schema.GroupKind, compute func(*memo.Run, Object[T]) V) *memo.Unit[model.Key, V] {
-	unit := Derive(f, kind, compute)
+	unit := newUnit(f, compute)
 	f.byKind[kind] = append(f.byKind[kind], func(key model.Key, object model.Located) {
-		pinIf(unit, key, object.Object != nil)
+		rerun(unit, key, object.Object != nil)
 	})
 	return unit
+}
+
+func newUnit[T, V any](f *Feed, compute func(*memo.Run, Object[T]) V) *memo.Unit[model.Key, V] {
+	return memo.NewUnit(f.graph, func(run *memo.Run, key model.Key) (value V) {
+		if object := typed[T](key, f.find(key)); object.Value != nil {
+			value = compute(run, object)
+		}
+		return value
+	})
 }
 
 // Each runs visit for every object of a kind, for the sake of what it emits.
@@ -158,15 +156,16 @@ func EachWhere(f *Feed, selects func(model.Key, model.Located) bool, visit func(
 		return struct{}{}
 	})
 	f.anyKind = append(f.anyKind, func(key model.Key, object model.Located) {
-		unit.Invalidate(key)
-		pinIf(unit, key, object.Object != nil && selects(key, object))
+		rerun(unit, key, object.Object != nil && selects(key, object))
 	})
 }
 
-func pinIf[V any](unit *memo.Unit[model.Key, V], key model.Key, wanted bool) {
+// rerun has a unit that is not wanted for itself run only if another reads it.
+func rerun[V any](unit *memo.Unit[model.Key, V], key model.Key, wanted bool) {
 	if wanted {
-		unit.Pin(key)
-	} else {
-		unit.Unpin(key)
+		unit.Renew(key)
+		return
 	}
+	unit.Invalidate(key)
+	unit.Unpin(key)
 }

@@ -42,12 +42,20 @@ func (g *Graph) newStage() *stage {
 	return s
 }
 
+// resetQueue keeps the room that small edits need, and frees that of a large batch.
+func (s *stage) resetQueue() {
+	const keptRoom = 256
+	if s.queue, s.head = s.queue[:0], 0; cap(s.queue) > keptRoom {
+		s.queue = nil
+	}
+}
+
 // Settle brings every held node up to date and collects the others.
 func (g *Graph) Settle() {
 	for g.firstBusy < len(g.stages) {
 		s := g.stages[g.firstBusy]
 		if s.head == len(s.queue) {
-			s.queue, s.head = s.queue[:0], 0
+			s.resetQueue()
 			g.firstBusy++
 			continue
 		}

@@ -8,22 +8,20 @@ import "slices"
 type Index[B comparable, V any] struct {
 	stage   *stage
 	compare func(a, b V) int
-	buckets table[B, bucket[B, V]]
+	buckets table[B, *bucket[B, V]]
 }
 
 type bucket[B comparable, V any] struct {
 	node
 	index *Index[B, V]
-	key   *B
+	key   B
 	// entries[:sorted] are in order. Retracted entries stay until the next tidy.
 	entries []*Entry[B, V]
 	// few backs entries in the many buckets that stay small.
-	few    [2]*Entry[B, V]
-	sorted int
-	size   int
-	// announced is set while every reader already knows of a change.
-	announced bool
-	walkers   []walker[B, V]
+	few     [2]*Entry[B, V]
+	sorted  int
+	size    int
+	walkers []walker[B, V]
 }
 
 // Entry is one emitted value.
@@ -91,19 +89,22 @@ func (x *Index[B, V]) read(run *Run, key B) *bucket[B, V] {
 }
 
 func (x *Index[B, V]) bucket(key B) *bucket[B, V] {
-	found, added := x.buckets.findOrAdd(key)
-	b := &found.node
-	if added {
-		b.index, b.key = x, &found.key
+	hash := hashOf(key)
+	b, found := x.buckets.find(hash, key)
+	if !found {
+		b = &bucket[B, V]{index: x, key: key}
 		b.init(x.stage, b)
+		x.buckets.add(hash, key, b)
 	}
 	return b
 }
 
+func (b *bucket[B, V]) has(key B) bool { return b.key == key }
+
 // A bucket is never stale, so it never executes.
 func (b *bucket[B, V]) execute(*Run) bool { return false }
 
-func (b *bucket[B, V]) forget() { b.index.buckets.remove(*b.key) }
+func (b *bucket[B, V]) forget() { b.index.buckets.remove(hashOf(b.key), b.key) }
 
 func (b *bucket[B, V]) add(e *Entry[B, V]) {
 	if b.entries == nil {

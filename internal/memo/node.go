@@ -12,6 +12,8 @@ type node struct {
 	pinned  bool
 	stale   bool
 	queued  bool
+	// announced is set while every reader of a bucket already knows of a change.
+	announced bool
 }
 
 type body interface {
@@ -25,10 +27,9 @@ type emission interface{ retract() }
 // An edge holds its target alive. Edges live in their reader's slice and are
 // linked into their target's list, so adding or removing one takes constant time.
 type edge struct {
-	from, to   *node
-	prev, next *edge
-	// keepOnly edges carry no changes.
-	keepOnly bool
+	// reader is nil if the edge only keeps its target, and carries no changes.
+	reader, target *node
+	prev, next     *edge
 }
 
 func (n *node) init(s *stage, b body) {
@@ -60,8 +61,8 @@ func (n *node) unpin() {
 func (n *node) announceChange() {
 	n.version++
 	for e := n.holders; e != nil; e = e.next {
-		if !e.keepOnly {
-			e.from.invalidate()
+		if e.reader != nil {
+			e.reader.invalidate()
 		}
 	}
 }
@@ -90,10 +91,10 @@ func (n *node) collect() {
 }
 
 func (e *edge) link() {
-	if e.next = e.to.holders; e.next != nil {
+	if e.next = e.target.holders; e.next != nil {
 		e.next.prev = e
 	}
-	e.to.holders = e
+	e.target.holders = e
 }
 
 func unlinkAll(edges []edge) {
@@ -102,13 +103,13 @@ func unlinkAll(edges []edge) {
 		if e.prev != nil {
 			e.prev.next = e.next
 		} else {
-			e.to.holders = e.next
+			e.target.holders = e.next
 		}
 		if e.next != nil {
 			e.next.prev = e.prev
 		}
-		if !e.to.held() {
-			e.to.enqueue()
+		if !e.target.held() {
+			e.target.enqueue()
 		}
 	}
 }

@@ -75,13 +75,15 @@ func (r *Run) finish() {
 
 func (r *Run) commitReads() {
 	n := r.node
-	sameTarget := func(e edge, next read) bool { return e.to == next.target && e.keepOnly == next.keepOnly }
+	sameTarget := func(e edge, next read) bool { return e.target == next.target && (e.reader == nil) == next.keepOnly }
 	if !slices.EqualFunc(n.reads, r.reads, sameTarget) {
 		previous := n.reads
 		n.reads = make([]edge, len(r.reads))
 		for i, next := range r.reads {
 			e := &n.reads[i]
-			e.from, e.to, e.keepOnly = n, next.target, next.keepOnly
+			if e.target = next.target; !next.keepOnly {
+				e.reader = n
+			}
 			e.link()
 		}
 		unlinkAll(previous)

@@ -8,56 +8,43 @@ var seed = maphash.MakeSeed()
 // A table finds nodes by key. Keys are several strings long and their nodes hold
 // them anyway, so it files by hash: a map by key would copy each of them, and hash
 // them all again whenever it grew.
-type table[K comparable, N any] struct {
-	byHash map[uint64]*slot[K, N]
+type table[K comparable, N keyed[K]] struct {
+	byHash map[uint64]N
+	// collided has the nodes whose hash another had first.
+	collided map[K]N
 }
 
-// A slot is a node with its key, in one allocation.
-type slot[K comparable, N any] struct {
-	key K
-	// next has the same hash.
-	next *slot[K, N]
-	node N
-}
+type keyed[K comparable] interface{ has(K) bool }
 
-func (t *table[K, N]) find(key K) *slot[K, N] {
-	if len(t.byHash) == 0 {
-		return nil
+func hashOf[K comparable](key K) uint64 { return maphash.Comparable(seed, key) }
+
+func (t *table[K, N]) isEmpty() bool { return len(t.byHash)+len(t.collided) == 0 }
+
+func (t *table[K, N]) find(hash uint64, key K) (N, bool) {
+	if n, found := t.byHash[hash]; found && n.has(key) {
+		return n, true
 	}
-	return t.byHash[maphash.Comparable(seed, key)].find(key)
+	n, found := t.collided[key]
+	return n, found
 }
 
-func (s *slot[K, N]) find(key K) *slot[K, N] {
-	for s != nil && s.key != key {
-		s = s.next
-	}
-	return s
-}
-
-func (t *table[K, N]) findOrAdd(key K) (found *slot[K, N], added bool) {
-	hash := maphash.Comparable(seed, key)
-	first := t.byHash[hash]
-	if found = first.find(key); found != nil {
-		return found, false
-	}
+// add files a node that is not yet in the table.
+func (t *table[K, N]) add(hash uint64, key K, n N) {
 	if t.byHash == nil {
-		t.byHash = map[uint64]*slot[K, N]{}
+		t.byHash, t.collided = map[uint64]N{}, map[K]N{}
 	}
-	found = &slot[K, N]{key: key, next: first}
-	t.byHash[hash] = found
-	return found, true
+	if _, taken := t.byHash[hash]; taken {
+		t.collided[key] = n
+	} else {
+		t.byHash[hash] = n
+	}
 }
 
-func (t *table[K, N]) remove(key K) {
-	hash := maphash.Comparable(seed, key)
-	first := t.byHash[hash]
-	link := &first
-	for (*link).key != key {
-		link = &(*link).next
-	}
-	if *link = (*link).next; first == nil {
-		delete(t.byHash, hash)
+// remove takes out a node that is in the table.
+func (t *table[K, N]) remove(hash uint64, key K) {
+	if _, found := t.collided[key]; found {
+		delete(t.collided, key)
 	} else {
-		t.byHash[hash] = first
+		delete(t.byHash, hash)
 	}
 }

@@ -8,14 +8,14 @@ type Unit[K comparable, V any] struct {
 	stage   *stage
 	compute func(*Run, K) V
 	observe func(key K, from, to V)
-	cells   table[K, cell[K, V]]
+	cells   table[K, *cell[K, V]]
 }
 
 type cell[K comparable, V any] struct {
 	node
 	unit  *Unit[K, V]
-	key   *K
 	value V
+	key   K
 }
 
 // NewUnit declares a unit. Values are compared by their method Equal(V) bool if
@@ -47,29 +47,44 @@ func (u *Unit[K, V]) Pin(key K) { u.scheduled(key).pinned = true }
 
 // Unpin undoes any number of calls of Pin.
 func (u *Unit[K, V]) Unpin(key K) {
-	if found := u.cells.find(key); found != nil {
-		found.node.unpin()
+	if c, found := u.existing(key); found {
+		c.unpin()
 	}
 }
 
 // Invalidate says that something outside the graph, which the unit reads for
 // key, has changed.
 func (u *Unit[K, V]) Invalidate(key K) {
-	if found := u.cells.find(key); found != nil {
-		found.node.invalidate()
+	if c, found := u.existing(key); found {
+		c.invalidate()
 	}
+}
+
+// Renew is Invalidate and Pin.
+func (u *Unit[K, V]) Renew(key K) {
+	c := u.cell(key)
+	c.pinned = true
+	c.invalidate()
 }
 
 // Runs returns how many times the unit has run, over all keys.
 func (u *Unit[K, V]) Runs() uint64 { return u.stage.runs }
 
+func (u *Unit[K, V]) existing(key K) (*cell[K, V], bool) {
+	if u.cells.isEmpty() { // as most are while the first set is stored
+		return nil, false
+	}
+	return u.cells.find(hashOf(key), key)
+}
+
 func (u *Unit[K, V]) cell(key K) *cell[K, V] {
-	found, added := u.cells.findOrAdd(key)
-	c := &found.node
-	if added {
-		c.unit, c.key = u, &found.key
+	hash := hashOf(key)
+	c, found := u.cells.find(hash, key)
+	if !found {
+		c = &cell[K, V]{unit: u, key: key}
 		c.init(u.stage, c)
 		c.stale = true
+		u.cells.add(hash, key, c)
 	}
 	return c
 }
@@ -82,8 +97,10 @@ func (u *Unit[K, V]) scheduled(key K) *cell[K, V] {
 	return c
 }
 
+func (c *cell[K, V]) has(key K) bool { return c.key == key }
+
 func (c *cell[K, V]) execute(run *Run) bool {
-	value := c.unit.compute(run, *c.key)
+	value := c.unit.compute(run, c.key)
 	firstRun := c.version == 0
 	if !firstRun && equal(c.stage.graph, c.value, value) {
 		return false
@@ -93,7 +110,7 @@ func (c *cell[K, V]) execute(run *Run) bool {
 }
 
 func (c *cell[K, V]) forget() {
-	c.unit.cells.remove(*c.key)
+	c.unit.cells.remove(hashOf(c.key), c.key)
 	var none V
 	c.set(none)
 }
@@ -102,7 +119,7 @@ func (c *cell[K, V]) set(value V) {
 	previous := c.value
 	c.value = value
 	if c.unit.observe != nil {
-		c.unit.observe(*c.key, previous, value)
+		c.unit.observe(c.key, previous, value)
 	}
 }
 

@@ -2,30 +2,27 @@ package trie
 
 import "iter"
 
-// Change is a key with its value in two maps. A value is zero where the key is
-// absent.
+// Change is a key with its value in two maps. A value is nil where the key is absent.
+// All three point into the maps, and must not be modified.
 type Change[K comparable, V any] struct {
-	Key      K
-	Old, New V
+	Key      *K
+	Old, New *V
 }
 
-// Diff yields each key whose value differs between two maps, skipping all that
-// they share. It takes a zero value for an absent one.
-func Diff[K, V comparable](from, to Map[K, V]) iter.Seq[Change[K, V]] {
+// Diff yields each key that was set or deleted between two maps, skipping all that they share.
+// A key's two values may be equal all the same.
+func Diff[K comparable, V any](from, to Map[K, V]) iter.Seq[Change[K, V]] {
 	return func(yield func(Change[K, V]) bool) {
 		diff(slot[K, V]{branch: from.root}, slot[K, V]{branch: to.root}, 0, yield)
 	}
 }
 
-func diff[K, V comparable](from, to slot[K, V], depth int, yield func(Change[K, V]) bool) bool {
-	if from == to {
-		return true
-	}
+func diff[K comparable, V any](from, to slot[K, V], depth int, yield func(Change[K, V]) bool) bool {
 	if from.branch == nil && to.branch == nil {
 		return diffLeaves(from.leaf, to.leaf, yield)
 	}
 	for i := range uint64(fanOut) {
-		if !diff(from.child(i, depth), to.child(i, depth), depth+1, yield) {
+		if a, b := from.child(i, depth), to.child(i, depth); a != b && !diff(a, b, depth+1, yield) {
 			return false
 		}
 	}
@@ -44,18 +41,18 @@ func (s slot[K, V]) child(i uint64, depth int) slot[K, V] {
 	return slot[K, V]{}
 }
 
-func diffLeaves[K, V comparable](from, to *leaf[K, V], yield func(Change[K, V]) bool) bool {
+func diffLeaves[K comparable, V any](from, to *leaf[K, V], yield func(Change[K, V]) bool) bool {
 	for l := from; l != nil; l = l.next {
-		change := Change[K, V]{Key: l.key, Old: l.value}
+		change := Change[K, V]{Key: &l.key, Old: &l.value}
 		if kept := to.find(l.hash, l.key); kept != nil {
-			change.New = kept.value
+			change.New = &kept.value
 		}
 		if change.Old != change.New && !yield(change) {
 			return false
 		}
 	}
 	for l := to; l != nil; l = l.next {
-		if from.find(l.hash, l.key) == nil && !yield(Change[K, V]{Key: l.key, New: l.value}) {
+		if from.find(l.hash, l.key) == nil && !yield(Change[K, V]{Key: &l.key, New: &l.value}) {
 			return false
 		}
 	}

@@ -8,7 +8,8 @@ import (
 )
 
 const (
-	bitsPerLevel = 4
+	// Most branches are nearly empty, so wider ones cost memory, and make an edit copy more.
+	bitsPerLevel = 3
 	fanOut       = 1 << bitsPerLevel
 )
 

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"k8s.io/utils/ptr"
 )
 
 func TestVersionsAgreeWithPlainMaps(t *testing.T) {
@@ -46,10 +47,10 @@ func TestVersionsAgreeWithPlainMaps(t *testing.T) {
 				other := random.IntN(len(versions))
 				patched := maps.Clone(wants[other])
 				for change := range Diff(versions[other], version) {
-					if change.Old != patched[change.Key] || change.Old == change.New {
+					if ptr.Deref(change.Old, 0) != patched[*change.Key] || change.Old == change.New {
 						t.Fatalf("wrong change %+v", change)
 					}
-					patched[change.Key] = change.New
+					patched[*change.Key] = ptr.Deref(change.New, 0)
 				}
 				maps.DeleteFunc(patched, func(_, value int) bool { return value == 0 })
 				if d := cmp.Diff(wants[i], patched); d != "" {

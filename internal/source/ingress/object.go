@@ -31,10 +31,10 @@ type path struct {
 	host string
 	pathKey
 	backend service.Reference
-	// toDestinations says that an annotation has its backends instead.
-	toDestinations bool
 	// index counts all of the Ingress's, and rule and item are its place in the spec.
 	index, rule, item int
+	// toDestinations says that an annotation has its backends instead.
+	toDestinations bool
 	// closed says that it has no backend that could be used.
 	closed bool
 }
