@@ -58,7 +58,7 @@ func (c Config) admit(ctx context.Context, proxy model.Proxy) error {
 //
 // A template is for both kinds of gateway, unless it starts with a kind of proxy and "=". A
 // last "/*" stands for any one segment. Put a "/" or "." between placeholders, so that
-// no identity fits two proxies.
+// no identity fits two proxies. With no template that fits, or none at all, the rule refuses.
 func RequireIdentity(templates ...string) func(context.Context, model.Proxy) error {
 	templates = slices.Clone(templates)
 	return func(ctx context.Context, proxy model.Proxy) error {

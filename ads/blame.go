@@ -11,9 +11,11 @@ import (
 
 	"github.com/xdskit/xdskit/cache"
 	"github.com/xdskit/xdskit/cluster"
+	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/internal/plugin"
 	"github.com/xdskit/xdskit/internal/secret"
+	"github.com/xdskit/xdskit/internal/service"
 	"github.com/xdskit/xdskit/internal/wire"
 	"github.com/xdskit/xdskit/model"
 )
@@ -30,7 +32,7 @@ func blame(proxy model.Proxy, refused []*wire.Resource, accepted, sent *cache.Ve
 			if secret.IsFiles(name) { // a DestinationRule's is found below
 				suspects = append(suspects, listenersOf(proxy, name, sent.Set())...)
 			} else {
-				suspects = append(suspects, secretOf(name))
+				suspects = append(suspects, secret.SourcesOf(name)...)
 			}
 		case wire.ListenerType:
 			suspects = append(suspects, listenersOf(proxy, name, sent.Set())...)
@@ -61,27 +63,27 @@ func blame(proxy model.Proxy, refused []*wire.Resource, accepted, sent *cache.Ve
 	return slices.Compact(suspects)
 }
 
-// leavesNoName is true of the kinds that shape other objects' resources: Istio's policies, ConfigMaps, Higress's services, and those that hooks read.
+// leavesNoName is true of the kinds that shape other objects' resources: Istio's policies, ConfigMaps,
+// Higress's services, and those that hooks read.
 func leavesNoName(key model.Key) bool {
-	return !kind.IsRead(key.GroupKind()) || slices.Contains([]schema.GroupKind{kind.DestinationRule, kind.ServiceEntry, kind.Sidecar, kind.ConfigMap, kind.McpBridge, kind.HTTP2RPC}, key.GroupKind())
+	shaping := []schema.GroupKind{kind.DestinationRule, kind.ServiceEntry, kind.Sidecar, kind.ConfigMap, kind.McpBridge, kind.HTTP2RPC}
+	return !kind.IsRead(key.GroupKind()) || slices.Contains(shaping, key.GroupKind())
 }
 
 func servicesOf(clusterName string) []model.Key {
 	host := cluster.Named(clusterName).Host
 	keys := []model.Key{model.NewKey(kind.NeutralService, "", host)}
 	if labels := strings.Split(host, "."); len(labels) > 2 && labels[2] == "svc" {
-		keys = append(keys, model.NewKey(kind.Service, labels[1], labels[0]))
+		keys = append(keys, model.NewKey(serviceKindOf(host), labels[1], labels[0]))
 	}
 	return keys
 }
 
-func secretOf(name string) model.Key {
-	name, _, _ = strings.Cut(name, "@")
-	if parts := strings.Split(name, "/"); len(parts) > 2 {
-		return model.NewKey(kind.NeutralListener, parts[1], parts[2])
+func serviceKindOf(host string) schema.GroupKind {
+	if strings.HasSuffix(host, service.ImportSuffix) {
+		return kind.ServiceImport
 	}
-	namespace, name, _ := strings.Cut(name, "/")
-	return model.NewKey(kind.Secret, namespace, name)
+	return kind.Service
 }
 
 func listenersOf(proxy model.Proxy, name string, set model.Set) []model.Key {
@@ -110,15 +112,8 @@ func changedRoutes(before, after *wire.Resource) []model.Key {
 	}
 	var keys []model.Key
 	for _, route := range routesIn(after) {
-		source, _, _ := strings.Cut(route.Name, "/rule/")
-		parts := strings.SplitN(source, "/", 3)
-		if len(parts) < 3 || known.has(string(wire.Pack(route).Value)) {
-			continue
-		}
-		for _, groupKind := range [...]schema.GroupKind{kind.HTTPRoute, kind.GRPCRoute, kind.Ingress, kind.KnativeIngress, kind.VirtualService, kind.NeutralRoute, kind.Service} {
-			if groupKind.Kind == parts[0] {
-				keys = append(keys, model.NewKey(groupKind, parts[1], parts[2]))
-			}
+		if !known.has(string(wire.Pack(route).Value)) {
+			keys = append(keys, hosts.OwnersOf(route.Name)...)
 		}
 	}
 	return keys

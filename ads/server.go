@@ -137,7 +137,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 // [ServerOptions]. Streams end when ctx does. The rules for clients on other machines
 // hold here too.
 func (s *Server) Register(ctx context.Context, registrar grpc.ServiceRegistrar) {
-	discoveryv3.RegisterAggregatedDiscoveryServiceServer(registrar, service{server: s, stop: ctx.Done()})
+	discoveryv3.RegisterAggregatedDiscoveryServiceServer(registrar, discovery{server: s, stop: ctx.Done()})
 }
 
 // ServerOptions returns the message sizes and keepalives that xDS needs, and a protobuf
@@ -153,18 +153,18 @@ func ServerOptions() []grpc.ServerOption {
 	}
 }
 
-// service keeps the generated methods out of Server's own.
-type service struct {
+// discovery keeps the generated methods out of Server's own.
+type discovery struct {
 	discoveryv3.UnimplementedAggregatedDiscoveryServiceServer
 	server *Server
 	stop   <-chan struct{}
 }
 
-func (s service) StreamAggregatedResources(grpcStream discoveryv3.AggregatedDiscoveryService_StreamAggregatedResourcesServer) error {
+func (s discovery) StreamAggregatedResources(grpcStream discoveryv3.AggregatedDiscoveryService_StreamAggregatedResourcesServer) error {
 	return s.server.handle(grpcStream.Context(), s.stop, sotwTransport{grpcStream})
 }
 
-func (s service) DeltaAggregatedResources(grpcStream discoveryv3.AggregatedDiscoveryService_DeltaAggregatedResourcesServer) error {
+func (s discovery) DeltaAggregatedResources(grpcStream discoveryv3.AggregatedDiscoveryService_DeltaAggregatedResourcesServer) error {
 	return s.server.handle(grpcStream.Context(), s.stop, deltaTransport{grpcStream})
 }
 

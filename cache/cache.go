@@ -1,8 +1,8 @@
 // Package cache keeps translations current as a set changes. Start with [New].
 //
-// Its results are those of translate.Build, byte for byte. But a change reruns only
-// what read the changed objects, all proxies of a class share one result, and
-// classes share their clusters and endpoints.
+// Its results are those of [translate.Build], byte for byte. But a change reruns only
+// what read the changed objects, all proxies of a class (see [model.Proxy]) share one
+// result, and classes share their clusters and endpoints.
 package cache
 
 import (
@@ -63,7 +63,8 @@ func newEngine(options model.Options) (engine.Translator, error) {
 
 // Store makes set the current one, and returns once every class is up to date. It
 // costs the size of the change if set was made from the last by With and Without,
-// and a comparison of every object otherwise.
+// and a comparison of every object otherwise. Each call gives the next revision, even for
+// an equal set.
 func (c *Cache) Store(set model.Set) Revision {
 	c.build.Lock()
 	defer c.build.Unlock()
@@ -145,15 +146,16 @@ func (c *Cache) lookUp(proxy model.Proxy) *translate.Result {
 	return (*translate.Result)(known.output)
 }
 
-// Statuses returns those of the current set, as translate.Statuses would.
+// Statuses returns the statuses of the current set, as [translate.Statuses] would. There are
+// none before the first set.
 func (c *Cache) Statuses() translate.StatusSet {
 	c.state.RLock()
 	defer c.state.RUnlock()
 	return c.statuses
 }
 
-// Problems returns those of the current set, as translate.Problems would. The first
-// call builds every proxy that the set describes, and later ones keep them built, apart
+// Problems returns the problems of the current set, as [translate.Problems] would. The
+// first call builds every proxy that the set describes, and later ones keep them built, apart
 // from the classes that count towards the cache's bound.
 func (c *Cache) Problems() []model.Problem {
 	c.build.Lock()

@@ -23,7 +23,7 @@ func mustKeepToItsPaths(t testing.TB, broken model.Key, before, after *translate
 		for _, r := range changes.Changed {
 			var want, got proto.Message
 			switch name := r.Name(); {
-			case len(before.Resources(typeURL, name)) == 0:
+			case before.Resource(typeURL, name) == nil:
 				continue
 			case typeURL == translate.RouteType:
 				old := before.Routes(name)[0]

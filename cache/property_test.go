@@ -259,7 +259,7 @@ func mustContain(t testing.TB, broken model.Key, before, after *translate.Result
 	for typeURL, changes := range translate.Diff(before, after) {
 		mustEqual(t, fmt.Sprint(broken, " removes resources"), nil, changes.Removed)
 		for _, r := range changes.Changed {
-			existed := len(before.Resources(typeURL, r.Name())) > 0
+			existed := before.Resource(typeURL, r.Name()) != nil
 			addsBackend := !existed && (typeURL == translate.ClusterType || typeURL == translate.EndpointType)
 			editsRoutes := existed && typeURL == translate.RouteType
 			if !addsBackend && !editsRoutes {

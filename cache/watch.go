@@ -34,7 +34,8 @@ func (c *Cache) Watch(proxy model.Proxy) (*Watch, error) {
 	return w, nil
 }
 
-// Changed receives once after any number of new versions.
+// Changed receives once after any number of new snapshots, but not for the one that was
+// current when the watch began. It is never closed.
 func (w *Watch) Changed() <-chan struct{} { return w.changed }
 
 func (w *Watch) signal() {
@@ -44,7 +45,7 @@ func (w *Watch) signal() {
 	}
 }
 
-// Current returns the newest version, or nil before the first set.
+// Current returns the newest snapshot, or nil before the first set.
 func (w *Watch) Current() *Version {
 	w.cache.state.RLock()
 	defer w.cache.state.RUnlock()
@@ -74,7 +75,7 @@ func (v *Version) Result() *translate.Result { return v.result }
 // Set returns the set that the result was first built from.
 func (v *Version) Set() model.Set { return v.set }
 
-// Revision returns the one at which the result was first built.
+// Revision returns the revision at which the result was first built.
 func (v *Version) Revision() Revision { return v.since }
 
 // Includes reports whether the result is that of the given revision or a later one.

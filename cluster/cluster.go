@@ -1,5 +1,9 @@
 // Package cluster builds Envoy clusters, and owns the grammar of their names.
 // Start with [Build] and [Name].
+//
+// The builders are pure, and safe for concurrent use. They modify no spec, and their messages belong to
+// the caller, but may share slices with the spec. Validate first: from an invalid spec they may give
+// what Envoy refuses, or panic.
 package cluster
 
 import (
@@ -40,7 +44,7 @@ type Spec struct {
 	Policy *Policy
 }
 
-// Settings are the part of a spec that many clusters have in common.
+// Settings are the part of a spec that many clusters have in common. They are comparable.
 type Settings struct {
 	Protocol  Protocol
 	Algorithm Algorithm

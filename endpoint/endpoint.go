@@ -1,4 +1,8 @@
 // Package endpoint builds Envoy load assignments. Start with [Build].
+//
+// The builders are pure, and safe for concurrent use. They modify no spec, and their messages belong to
+// the caller, but may share slices with the spec. Validate first: from an invalid spec they may give
+// what Envoy refuses, or panic.
 package endpoint
 
 import (

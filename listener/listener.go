@@ -2,6 +2,10 @@
 //
 // A listener names its routes and certificates, which arrive by RDS and SDS, so
 // changing either closes no connection.
+//
+// The builders are pure, and safe for concurrent use. They modify no spec, and their messages belong to
+// the caller, but may share slices with the spec. Validate first: from an invalid spec they may give
+// what Envoy refuses, or panic.
 package listener
 
 import (

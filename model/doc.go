@@ -2,5 +2,6 @@
 // and [Options]; and what is said about the objects: [Problem] and [Status].
 // Start with [NewSet].
 //
-// Callers without Kubernetes fill a set with [Service], [Route] and [Listener].
+// Callers without Kubernetes fill a set with [Service], [Route], [Listener] and [Plugin].
+// [Hooks] add an embedder's own kinds, filters and edits.
 package model

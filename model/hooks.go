@@ -117,9 +117,12 @@ type Resource struct {
 	Message proto.Message
 }
 
-// Reader looks up objects, and records that it did, misses included. Objects come as
-// [Set.Get] gives them, without their origin.
-type Reader interface {
+// Context is all that a hook may depend on. It records each look-up, misses included. Objects come
+// as [Set.Get] gives them, without their origin. It is valid until the hook returns, on the goroutine
+// that called it.
+//
+// Methods may be added. To fake one in a test, embed the interface in a struct.
+type Context interface {
 	// Get returns the object with a key, or nil.
 	Get(key Key) Object
 	// List returns every object of a kind in [Hooks.Kinds], oldest first and then by key.
@@ -127,12 +130,7 @@ type Reader interface {
 	// Policies returns, in the same order, those whose targetRef or targetRefs name an
 	// object of their own namespace, or of none. Any sectionName is the hook's to read.
 	Policies(kind schema.GroupKind, target Key) []Object
-}
 
-// Context is all that a hook may depend on. It is valid until the hook returns, on the
-// goroutine that called it.
-type Context interface {
-	Reader
 	// Proxy returns the class that the output is for.
 	Proxy() Proxy
 	// Sources returns the objects that the hook is called for: the route of a rule, the
@@ -145,6 +143,8 @@ type Context interface {
 	// Report adds a problem without failing. Its object defaults to the first source,
 	// its reason to InvalidValue, and its effect to Ignored.
 	Report(Problem)
+
+	sealed()
 }
 
 func (h Hooks) validate() error {
@@ -159,11 +159,15 @@ func (h Hooks) validate() error {
 		field := check.Item("httpFilters", i)
 		faults.Add(field+".name", check.Name(f.Name))
 		faults.Require(!slices.ContainsFunc(h.HTTPFilters[:i], func(earlier HTTPFilter) bool { return earlier.Name == f.Name }), field+".name", "is that of an earlier filter")
-		faults.Require(!filter.IsBuiltIn(f.Name) && !filter.IsInGateway(f.Name) && !strings.HasPrefix(f.Name, "plugin/"), field+".name", "is that of a built-in filter")
+		faults.Require(!isBuiltInFilter(f.Name), field+".name", "is that of a built-in filter")
 		faults.Require(f.Position.rank() >= 0, field+".position", "must be Authenticate, Authorize, Limit or Transform")
 		faults.Require(f.Config != nil, field+".config", "must be set")
 	}
 	return faults.Err()
+}
+
+func isBuiltInFilter(name string) bool {
+	return filter.IsInIngress(name) || filter.IsInGateway(name) || strings.HasPrefix(name, "plugin/")
 }
 
 func (p FilterPosition) rank() int {

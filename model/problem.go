@@ -70,11 +70,13 @@ const (
 	MappingNotFound Reason = "MappingNotFound"
 	// RegistryUnavailable is a service registry that is not, or cannot be, read.
 	RegistryUnavailable Reason = "RegistryUnavailable"
+	// Unreachable is a rule that can never match. Only the commands check and diff look for those.
+	Unreachable Reason = "Unreachable"
 	// HookFailed is a hook that returned an error, panicked, or gave something invalid.
 	HookFailed Reason = "HookFailed"
 )
 
-// Effect is what a problem does to traffic.
+// Effect is what a problem does to traffic. The constants go from the mildest to the worst.
 type Effect string
 
 const (

@@ -40,8 +40,8 @@ const (
 // Path is a condition on the path, without the query, after Envoy has resolved
 // dot segments and, unless the listener keeps them, merged slashes.
 type Path struct {
-	Type  PathType
 	Value string
+	Type  PathType
 	// IgnoreCase has no effect on a Regex.
 	IgnoreCase bool
 }

@@ -2,6 +2,10 @@
 //
 // Every string in a spec is literal text, but for those that are named regular
 // expressions or formats: none is read as a pattern or a format string.
+//
+// The builders are pure, and safe for concurrent use. They modify no spec, and their messages belong to
+// the caller, but may share slices with the spec. Validate first: from an invalid spec they may give
+// what Envoy refuses, or panic.
 package route
 
 import (
@@ -34,7 +38,8 @@ type Spec struct {
 	// BackendCookie, if set, tells each client which of Backends it got, and keeps it there
 	// whatever becomes of the weights.
 	BackendCookie *Cookie
-	// Limits say under which names a rate limit filter counts each client's requests.
+	// Limits say under which names a rate limit filter counts each client's requests. They do
+	// nothing where the listener has no such filter.
 	Limits  []Limit
 	Tracing *Tracing
 	// StatPrefix, if set, has Envoy count the route's requests under that name.

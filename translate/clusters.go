@@ -29,6 +29,8 @@ type ClusterDelta struct {
 // DeltaClusters serves a control plane that keeps only the names that each proxy
 // watches. Where those are the old set's clusters, it agrees with [Diff]. It builds
 // nothing but clusters, unless hooks need more, and the unchanged ones only once.
+//
+// The error wraps [model.ErrInvalidProxy] or [model.ErrInvalidOptions].
 func DeltaClusters(request DeltaRequest, options model.Options) (ClusterDelta, error) {
 	e, err := start(request.Proxy, options, engine.Scope{ClustersOnly: true})
 	if err != nil {
@@ -40,8 +42,8 @@ func DeltaClusters(request DeltaRequest, options model.Options) (ClusterDelta, e
 	return (*Result)(e.Output(request.Proxy)).DeltaClusters(before, request.Watched), nil
 }
 
-// DeltaClusters is the function of that name for a caller with a cache, who has both
-// results already. It builds nothing. Old is nil for a proxy that was sent nothing.
+// DeltaClusters returns what the function [DeltaClusters] would, for a caller with a cache, who
+// has both results already. It builds nothing. Old is nil for a proxy that was sent nothing.
 func (r *Result) DeltaClusters(old *Result, watched []string) ClusterDelta {
 	before, now := old.output().Table(ClusterType), r.output().Table(ClusterType)
 	var changes Changes

@@ -98,7 +98,7 @@ func TestKnativeHashIsThatOfItsProber(t *testing.T) {
 	} {
 		set := knativeSet(t, []string{knativeManifest("hello", 2020, test.spec)})
 		assertEqual(t, name, test.want, knativeStatus(t, set, "hello", knativeProxy()).ProbeHash)
-		if routes := build(t, set, knativeProxy(), model.Options{}).Resources(translate.RouteType, "http/80"); !strings.Contains(routes[0].Encoded(), test.want) {
+		if routes := build(t, set, knativeProxy(), model.Options{}).Resource(translate.RouteType, "http/80"); !strings.Contains(routes.Encoded(), test.want) {
 			t.Errorf("%s: no route sets the hash", name)
 		}
 	}

@@ -20,59 +20,60 @@ import (
 
 // The type URLs of a result's resources.
 const (
-	ClusterType     = wire.ClusterType
-	EndpointType    = wire.EndpointType
-	ListenerType    = wire.ListenerType
-	RouteType       = wire.RouteType
-	ScopedRouteType = wire.ScopedRouteType
-	SecretType      = wire.SecretType
-	ExtensionType   = wire.ExtensionType
-	NameTableType   = wire.NameTableType
+	ClusterType     = "type.googleapis.com/envoy.config.cluster.v3.Cluster"
+	EndpointType    = "type.googleapis.com/envoy.config.endpoint.v3.ClusterLoadAssignment"
+	ListenerType    = "type.googleapis.com/envoy.config.listener.v3.Listener"
+	RouteType       = "type.googleapis.com/envoy.config.route.v3.RouteConfiguration"
+	ScopedRouteType = "type.googleapis.com/envoy.config.route.v3.ScopedRouteConfiguration"
+	SecretType      = "type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.Secret"
+	ExtensionType   = "type.googleapis.com/envoy.config.core.v3.TypedExtensionConfig"
+	NameTableType   = "type.googleapis.com/istio.networking.nds.v1.NameTable"
 )
 
-// Result is the xDS of one proxy. It is immutable and safe for concurrent use, and
-// all that its methods return belongs to the caller. A nil result is empty.
+// Result is the xDS of one proxy. It is immutable and safe for concurrent use. The
+// messages and slices that its methods return belong to the caller. A nil result is empty.
 //
-// Methods that take names return those that exist, or everything if given none.
-// All return their resources sorted by name.
+// Resources come sorted by name. A method that takes names returns the resources that have
+// one of them, or all if it is given none; a server should answer a subscription with
+// [Result.Resource].
 type Result engine.Output
 
 func (r *Result) output() *engine.Output { return (*engine.Output)(r) }
 
 // Clusters returns the clusters that the routes use, and in a mesh those of every service in scope.
 func (r *Result) Clusters(names ...string) []*clusterv3.Cluster {
-	return decode[clusterv3.Cluster](r.Resources(ClusterType, names...))
+	return decode[clusterv3.Cluster](r.named(ClusterType, names))
 }
 
 // Endpoints returns a load assignment for each cluster that uses EDS, empty or not.
 func (r *Result) Endpoints(names ...string) []*endpointv3.ClusterLoadAssignment {
-	return decode[endpointv3.ClusterLoadAssignment](r.Resources(EndpointType, names...))
+	return decode[endpointv3.ClusterLoadAssignment](r.named(EndpointType, names))
 }
 
 // Listeners returns a listener for each port on which something serves.
 func (r *Result) Listeners(names ...string) []*listenerv3.Listener {
-	return decode[listenerv3.Listener](r.Resources(ListenerType, names...))
+	return decode[listenerv3.Listener](r.named(ListenerType, names))
 }
 
 // Routes returns the route configurations that the listeners and scopes name. An ingress
 // proxy's hold the hashes of its users' passwords.
 func (r *Result) Routes(names ...string) []*routev3.RouteConfiguration {
-	return decode[routev3.RouteConfiguration](r.Resources(RouteType, names...))
+	return decode[routev3.RouteConfiguration](r.named(RouteType, names))
 }
 
 // ScopedRoutes returns the scopes of the plain ports, if [model.ListenerOptions] ask for them.
 func (r *Result) ScopedRoutes(names ...string) []*routev3.ScopedRouteConfiguration {
-	return decode[routev3.ScopedRouteConfiguration](r.Resources(ScopedRouteType, names...))
+	return decode[routev3.ScopedRouteConfiguration](r.named(ScopedRouteType, names))
 }
 
 // Secrets returns the secrets that the listeners and clusters name, with their private keys.
-func (r *Result) Secrets(names ...string) []*tlsv3.Secret {
-	return decode[tlsv3.Secret](r.Resources(SecretType, names...))
+func (r *Result) Secrets() []*tlsv3.Secret {
+	return decode[tlsv3.Secret](r.Resources(SecretType))
 }
 
 // Extensions returns the settings of the HTTP filters that the listeners name and do not hold.
 func (r *Result) Extensions(names ...string) []*corev3.TypedExtensionConfig {
-	return decode[corev3.TypedExtensionConfig](r.Resources(ExtensionType, names...))
+	return decode[corev3.TypedExtensionConfig](r.named(ExtensionType, names))
 }
 
 // NameEntry is what the DNS proxy beside a sidecar answers for one host.
@@ -86,8 +87,8 @@ type NameEntry struct {
 	Namespace string `json:"namespace,omitempty"`
 }
 
-// NameTable returns a sidecar's, by host, with each headless Service's Pods after it. It is
-// served as Istio's message, under [NameTableType].
+// NameTable returns a sidecar's DNS entries, sorted by host, with each headless Service's Pods after it.
+// They are served as Istio's message, under [NameTableType].
 func (r *Result) NameTable() []NameEntry {
 	var entries []NameEntry
 	for _, table := range r.Resources(NameTableType) {
@@ -98,25 +99,34 @@ func (r *Result) NameTable() []NameEntry {
 	return entries
 }
 
-// Problems returns, in order, those of the objects behind this proxy and of the
-// objects that reach no proxy.
+// Problems returns the problems of the objects behind this proxy, and of the objects that
+// reach no proxy, in the order of [model.Problem.Compare].
 func (r *Result) Problems() []model.Problem { return r.output().Problems() }
 
-// Resources returns those of one type as they are stored, with nothing decoded or
+// Resources returns every resource of one type as it is stored, with nothing decoded or
 // copied. It is what a server needs.
-func (r *Result) Resources(typeURL string, names ...string) []*Resource {
-	table := r.output().Table(typeURL)
+func (r *Result) Resources(typeURL string) []*Resource {
+	sorted := r.output().Table(typeURL).Sorted()
+	resources := make([]*Resource, len(sorted))
+	for i, stored := range sorted {
+		resources[i] = (*Resource)(stored)
+	}
+	return resources
+}
+
+// Resource returns the stored resource with a type and a name, or nil.
+func (r *Result) Resource(typeURL, name string) *Resource {
+	return (*Resource)(r.output().Table(typeURL).Get(name))
+}
+
+func (r *Result) named(typeURL string, names []string) []*Resource {
 	if len(names) == 0 {
-		resources := make([]*Resource, len(table.Sorted()))
-		for i, stored := range table.Sorted() {
-			resources[i] = (*Resource)(stored)
-		}
-		return resources
+		return r.Resources(typeURL)
 	}
 	var resources []*Resource
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		if stored := table.Get(name); stored != nil {
-			resources = append(resources, (*Resource)(stored))
+		if found := r.Resource(typeURL, name); found != nil {
+			resources = append(resources, found)
 		}
 	}
 	return resources

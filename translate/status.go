@@ -14,9 +14,10 @@ import (
 // value is empty.
 type StatusSet engine.Statuses
 
-// Statuses returns those of the GatewayClasses that name the options' controller,
-// of their Gateways, and of the routes that name those, whichever proxies exist.
-// The Gateways of any adopted proxies count as ours too, whatever their class.
+// Statuses returns the status of each GatewayClass that names the options' controller, of its
+// Gateways, and of their ListenerSets, routes and policies; and of each Ingress and Knative
+// Ingress whose class is the controller's or has a [model.IngressState]. The objects of any
+// adopted proxies count as ours too, whatever their class. The error wraps [model.ErrInvalidOptions].
 func Statuses(set model.Set, options model.Options, adopted ...model.Proxy) (StatusSet, error) {
 	e, err := engine.New(options, engine.Scope{Statuses: true, Adopted: adopted})
 	if err != nil {
@@ -34,7 +35,7 @@ func (s StatusSet) Get(key model.Key) (model.Status, bool) {
 	return model.Status{}, false
 }
 
-// All returns every status, by key.
+// All returns every status, in the order of [model.Key.Compare].
 func (s StatusSet) All() []model.Status {
 	var all []model.Status
 	for _, status := range engine.Statuses(s).All() {
@@ -44,8 +45,8 @@ func (s StatusSet) All() []model.Status {
 	return all
 }
 
-// Changes returns, in order, the keys whose status is new, different or gone since
-// an earlier set. For two sets of one cache it takes time in proportion to those.
+// Changes returns the keys whose status is new, different or gone since an earlier set, in the
+// order of [model.Key.Compare]. For two sets of one cache it takes time in proportion to those.
 func (s StatusSet) Changes(since StatusSet) []model.Key {
 	var keys []model.Key
 	for change := range trie.Diff(engine.Statuses(since), engine.Statuses(s)) {

@@ -37,9 +37,9 @@ func start(proxy model.Proxy, options model.Options, scope engine.Scope) (engine
 	return e, nil
 }
 
-// Proxies returns the proxies that a set describes, in order, whichever
-// controller their classes name. Of the mesh's, it has a plain sidecar for each
-// namespace with a Sidecar, or with a route for the mesh.
+// Proxies returns the proxies that a set describes, whichever controller their classes
+// name, in a fixed order. Of the mesh's, it has a plain sidecar for each namespace with
+// a Sidecar, or with a route for the mesh. The error wraps [model.ErrInvalidOptions].
 func Proxies(set model.Set, options model.Options) ([]model.Proxy, error) {
 	e, err := engine.New(options, engine.Scope{})
 	if err != nil {
@@ -48,8 +48,9 @@ func Proxies(set model.Set, options model.Options) ([]model.Proxy, error) {
 	return e.Proxies(set), nil
 }
 
-// Problems returns those of every proxy that a set describes, and those of the
-// objects that reach none, in order and each once.
+// Problems returns the problems of every proxy that a set describes, and of the objects
+// that reach none, each once, in the order of [model.Problem.Compare]. The error wraps
+// [model.ErrInvalidOptions].
 func Problems(set model.Set, options model.Options) ([]model.Problem, error) {
 	e, err := engine.New(options, engine.Scope{})
 	if err != nil {

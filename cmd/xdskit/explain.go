@@ -91,7 +91,11 @@ func (c *explainCommand) run(cmd *cobra.Command, args []string) error {
 		}
 		name, value = strings.ToLower(name), strings.TrimSpace(value)
 		if earlier, isRepeat := c.request.Headers[name]; isRepeat {
-			value = earlier + map[bool]string{true: "; ", false: ","}[name == "cookie"] + value
+			separator := ","
+			if name == "cookie" {
+				separator = "; "
+			}
+			value = earlier + separator + value
 		}
 		c.request.Headers[name] = value
 	}

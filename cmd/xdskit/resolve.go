@@ -66,7 +66,7 @@ func clusterOf(resolution model.Resolution) string {
 // noteResolutions says where a result's addresses are not what the user may expect.
 func noteResolutions(cmd *cobra.Command, result *translate.Result, given []model.Resolution, byDNS bool) {
 	for _, resolution := range given {
-		if name := clusterOf(resolution); len(result.Resources(translate.ClusterType, name)) == 0 {
+		if name := clusterOf(resolution); result.Resource(translate.ClusterType, name) == nil {
 			note(cmd, "no route of this proxy uses %s:%d, so resolving it has no effect", resolution.Host, resolution.Port)
 		}
 	}

@@ -42,7 +42,11 @@ func countAnnotations(set model.Set, proxies []model.Proxy, problems []model.Pro
 		}
 		counts.Ingresses++
 		for name, effect := range effects[key] { // these include the ones that could not be read
-			map[bool]map[string]int{true: counts.Approximated, false: counts.Refused}[effect == model.Approximated][name]++
+			if effect == model.Approximated {
+				counts.Approximated[name]++
+			} else {
+				counts.Refused[name]++
+			}
 		}
 		for name, value := range written.Annotations {
 			switch grade, isKnown := ingress.GradeOf(name); {

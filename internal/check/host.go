@@ -101,6 +101,19 @@ func IP(text string) (netip.Addr, error) {
 	return address.Unmap(), nil
 }
 
+// Prefix parses a range of addresses, or a single one. It refuses a range of IPv4 addresses
+// that is written as IPv6, which would match no client.
+func Prefix(text string) (netip.Prefix, error) {
+	if address, err := IP(text); err == nil {
+		return netip.PrefixFrom(address, address.BitLen()), nil
+	}
+	prefix, err := netip.ParsePrefix(text)
+	if err != nil || prefix.Addr().Is4In6() {
+		return netip.Prefix{}, fmt.Errorf("%.60q is neither an IP address nor a range such as 10.0.0.0/8", text)
+	}
+	return prefix.Masked(), nil
+}
+
 // Address accepts an IP address, or a name to look up in DNS.
 func Address(text string) error {
 	if _, err := IP(text); err == nil {

@@ -147,8 +147,10 @@ func (w *walk) reach(o *Outcome, name string) bool {
 	if c.GetType() == clusterv3.Cluster_ORIGINAL_DST {
 		o.Endpoints = []string{"the address that the client asked for"}
 	}
-	if c.TransportSocket != nil || len(c.TransportSocketMatches) > 0 {
-		o.Policies = append(o.Policies, Policy{Name: "backend tls", Detail: map[bool]string{true: "with the endpoints that are in the mesh"}[c.TransportSocket == nil]})
+	if c.TransportSocket != nil {
+		o.Policies = append(o.Policies, Policy{Name: "backend tls"})
+	} else if len(c.TransportSocketMatches) > 0 {
+		o.Policies = append(o.Policies, Policy{Name: "backend tls", Detail: "with the endpoints that are in the mesh"})
 	}
 	if o.Cluster = name; len(o.Endpoints) == 0 {
 		o.Why = "the input gives it no ready endpoints"
@@ -192,7 +194,10 @@ func headerPolicies(added []*corev3.HeaderValueOption, removed []string, side st
 		edits = append(edits, "remove "+name)
 	}
 	for _, header := range added {
-		verb := map[bool]string{false: "set ", true: "add "}[header.AppendAction == corev3.HeaderValueOption_APPEND_IF_EXISTS_OR_ADD]
+		verb := "set "
+		if header.AppendAction == corev3.HeaderValueOption_APPEND_IF_EXISTS_OR_ADD {
+			verb = "add "
+		}
 		edits = append(edits, verb+header.Header.Key) // its value may be a key
 	}
 	if len(edits) == 0 {

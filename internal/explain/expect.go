@@ -49,11 +49,15 @@ func (want Want) Validate() error {
 		total += percent
 	}
 	faults.Require(total <= 100+shareTolerance*float64(len(want.Backends)), "backends", "are percentages, and add up to more than 100")
-	for _, name := range slices.Concat(want.With, want.Without) {
-		if !slices.Contains(PolicyNames(), name) {
-			faults.Add(map[bool]string{true: "with", false: "without"}[slices.Contains(want.With, name)], unknownPolicy(name))
+	checkPolicies := func(field string, names []string) {
+		for _, name := range names {
+			if !slices.Contains(PolicyNames(), name) {
+				faults.Add(field, unknownPolicy(name))
+			}
 		}
 	}
+	checkPolicies("with", want.With)
+	checkPolicies("without", want.Without)
 	return faults.Err()
 }
 

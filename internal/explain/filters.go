@@ -153,9 +153,11 @@ func (p *passage) meetCORS(policy *corsv3.CorsPolicy) {
 	headers := p.request.headers
 	origin := headers["origin"]
 	isAllowed := slices.ContainsFunc(policy.AllowOriginStringMatch, func(m *matcherv3.StringMatcher) bool { return p.matchesText(m, "*") || p.matchesText(m, origin) })
-	detail := map[bool]string{true: "the origin is allowed", false: "the origin is not allowed"}[isAllowed]
+	detail := "the origin is not allowed"
 	if origin == "" {
 		detail = "the request has no Origin"
+	} else if isAllowed {
+		detail = "the origin is allowed"
 	}
 	p.note("cors", detail, "")
 	isPreflight := origin != "" && headers[":method"] == http.MethodOptions && headers["access-control-request-method"] != ""

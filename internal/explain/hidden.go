@@ -16,9 +16,6 @@ import (
 	"github.com/xdskit/xdskit/translate"
 )
 
-// Unreachable is the reason of a rule that can never match.
-const Unreachable model.Reason = "Unreachable"
-
 // maxCombined is the number of a route's conditions up to which every subset is looked up.
 const maxCombined = 6
 
@@ -83,7 +80,7 @@ func (r *Reach) Problems() (problems []model.Problem) {
 	for source, hider := range hiders {
 		if hider != "" && source.Field != "" && source.Field != defaultBackendField { // a last resort is not meant to be reached
 			problems = append(problems, model.Problem{
-				Object: source.Object, Field: source.Field, File: source.File, Line: source.Line, Reason: Unreachable, Effect: model.Ignored,
+				Object: source.Object, Field: source.Field, File: source.File, Line: source.Line, Reason: model.Unreachable, Effect: model.Ignored,
 				Message: fmt.Sprintf("it can never match, as %s takes all of its requests first; remove it, or narrow that one", hider),
 			})
 		}

@@ -87,7 +87,10 @@ func (w *walk) cleanHeaders(manager *hcmv3.HttpConnectionManager, table *routev3
 	for _, name := range table.GetInternalOnlyHeaders() {
 		delete(r.headers, name)
 	}
-	own := map[bool]string{false: "http", true: "https"}[r.secure]
+	own := "http"
+	if r.secure {
+		own = "https"
+	}
 	isEdge := manager.GetUseRemoteAddress().GetValue() && manager.XffNumTrustedHops == 0
 	w.mayBeRelayed = !isEdge && (w.mayBeRelayed || r.headers[forwardedFor] != "")
 	if _, isSent := r.headers[forwardedProto]; isEdge || !isSent {

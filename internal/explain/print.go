@@ -89,7 +89,11 @@ func (p Printer) outcomeRows(o Outcome) []row {
 	case Refuses:
 		rows = []row{{"refuses", share + p.Palette.Red(cmp.Or(o.Cluster, "the connection"))}}
 	case Answers:
-		rows = []row{{"answers", share + map[bool]func(string) string{true: p.Palette.Red, false: p.Palette.Green}[o.Status >= 400](fmt.Sprint(o.Status))}}
+		paint := p.Palette.Green
+		if o.Status >= 400 {
+			paint = p.Palette.Red
+		}
+		rows = []row{{"answers", share + paint(fmt.Sprint(o.Status))}}
 	case Redirects:
 		rows = []row{{"redirects", share + p.Palette.Green(fmt.Sprint(o.Status, " to ", o.Location))}}
 	case Relays:

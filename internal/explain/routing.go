@@ -111,7 +111,11 @@ func (w *walk) failures(match *routev3.RouteMatch) (failed []string) {
 			if subject == "" {
 				subject = "header " + header.Name
 			}
-			failed = append(failed, fmt.Sprintf("the %s must %s%s", subject, map[bool]string{true: "not "}[header.InvertMatch], describe(header.GetStringMatch())))
+			must := "must"
+			if header.InvertMatch {
+				must = "must not"
+			}
+			failed = append(failed, fmt.Sprintf("the %s %s %s", subject, must, describe(header.GetStringMatch())))
 		}
 	}
 	for _, param := range match.QueryParameters {

@@ -9,12 +9,11 @@ import (
 	"strings"
 
 	networkingv1 "k8s.io/api/networking/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/xdskit/xdskit/internal/api"
-	"github.com/xdskit/xdskit/internal/kind"
+	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/model"
 )
 
@@ -44,13 +43,9 @@ type Sources struct {
 
 // NewSources returns those of a set.
 func NewSources(set model.Set) Sources {
-	kinds := []schema.GroupKind{
-		kind.HTTPRoute, kind.GRPCRoute, kind.Ingress, kind.KnativeIngress, kind.VirtualService, kind.NeutralRoute,
-		kind.Service, kind.ServiceImport, kind.ServiceEntry, kind.NeutralService, kind.McpBridge,
-	}
 	s := Sources{set, map[string][]model.Key{}}
 	for key := range set.All() {
-		if slices.Contains(kinds, key.GroupKind()) {
+		if hosts.HasRules(key.GroupKind()) {
 			name := key.Kind + "/" + key.Namespace + "/" + key.Name
 			s.byName[name] = append(s.byName[name], key)
 		}

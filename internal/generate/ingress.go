@@ -23,7 +23,10 @@ func (g Generator) anyIngress() model.Object {
 		"rules": several(g, mostly(g, 1, 0), 2, func() fields { return g.ingressRule(isV1) }),
 		"tls":   several(g, 0, pick(g, 1, 2), g.ingressTLS),
 	}
-	defaultBackend := map[bool]string{true: "defaultBackend", false: "backend"}[isV1]
+	defaultBackend := "backend"
+	if isV1 {
+		defaultBackend = "defaultBackend"
+	}
 	if g.oneIn(6) {
 		spec[defaultBackend] = g.ingressBackend(isV1)
 	}

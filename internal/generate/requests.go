@@ -28,7 +28,11 @@ type Request struct {
 
 // URL returns the one that a client would be given.
 func (r Request) URL() string {
-	return fmt.Sprintf("%s://%s:%d%s", map[bool]string{false: "http", true: "https"}[r.TLS], r.ServerName, r.Port, r.Target)
+	scheme := "http"
+	if r.TLS {
+		scheme = "https"
+	}
+	return fmt.Sprintf("%s://%s:%d%s", scheme, r.ServerName, r.Port, r.Target)
 }
 
 // Proxied is the xDS that requests are made for.

@@ -13,6 +13,9 @@ import (
 )
 
 type context struct {
+	// The embedded interface is nil, and only lends its seal.
+	model.Context
+
 	runner *Runner
 	// run is nil once the hook has returned. A context that was kept then finds nothing,
 	// where it would have recorded its reads for another unit.

@@ -1,7 +1,7 @@
 package hosts
 
 import (
-	"cmp"
+	"net/http"
 	"time"
 	"unique"
 
@@ -89,19 +89,8 @@ type Stream struct {
 	Forward listener.Forward
 }
 
-// Origin is what ranks a route object among others.
-type Origin struct {
-	Key     model.Key
-	Created time.Time
-}
-
-// Compare puts the oldest first, and then goes by "namespace/name".
-func (o Origin) Compare(other Origin) int {
-	if order := CompareAge(o.Created, other.Created); order != 0 {
-		return order
-	}
-	if o.Key.Namespace != other.Key.Namespace {
-		return cmp.Compare(o.Key.Namespace+"/", other.Key.Namespace+"/") // as "namespace/name" sorts
-	}
-	return cmp.Or(cmp.Compare(o.Key.Name, other.Key.Name), o.Key.Compare(other.Key))
+// Closed returns a rule that keeps its match and answers 500. Dropping a broken
+// rule would hand its requests, unguarded, to a wider one.
+func Closed(rule route.Spec) route.Spec {
+	return route.Spec{Name: rule.Name, Match: rule.Match, Response: &route.Response{Status: http.StatusInternalServerError}}
 }

@@ -120,17 +120,6 @@ func compareListeners(a, b Listener) int {
 	return cmp.Or(FalseFirst(a.Shares, b.Shares), FalseFirst(a.Closed, b.Closed), a.Source.Compare(b.Source))
 }
 
-// FalseFirst orders booleans.
-func FalseFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case b:
-		return -1
-	}
-	return 1
-}
-
 // AddListener emits a listener whose claim has won. See [Settle].
 func (t *Table) AddListener(run *memo.Run, l Listener) {
 	site := l.Site.Value()

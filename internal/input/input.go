@@ -83,6 +83,9 @@ func (f *Feed) Stored(run *memo.Run, key model.Key) model.Located {
 	return f.stored.Get(run, key).Located
 }
 
+// IsDerived reports whether an object that exists was made by a hook, and so has nowhere for a status to be written.
+func (f *Feed) IsDerived(run *memo.Run, key model.Key) bool { return f.Stored(run, key).Object == nil }
+
 func (f *Feed) changed(key model.Key, object model.Located) {
 	f.lookups.Invalidate(key)
 	for _, follow := range f.byKind[key.GroupKind()] {

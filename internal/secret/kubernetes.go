@@ -22,10 +22,6 @@ import (
 // Istio keeps the authorities of the Secret NAME in it, or in one with this suffix.
 const authoritiesSuffix = "-cacert"
 
-func pairName(key model.Key) string { return strings.TrimPrefix(key.String(), kind.Secret.Kind+"/") }
-
-func authoritiesName(key model.Key) string { return pairName(key) + "/ca" }
-
 // KeyPair returns the certificate that a Kubernetes Secret holds.
 func (s *Store) KeyPair(run *memo.Run, key model.Key) (cluster.Secret, *report.Refusal) {
 	return s.Named(pairName(key)), s.check(run, s.pairs, key)

@@ -29,7 +29,7 @@ func (r *Resolver) addService(run *memo.Run, object input.Object[corev1.Service]
 		return
 	}
 	defined := &Definition{
-		Origin:    hosts.Origin{Key: object.Key, Created: object.Value.CreationTimestamp.Time},
+		Origin:    hosts.OriginOf(object.Key, object.Value),
 		Ports:     lowerPorts(spec.Ports, &problems),
 		Addresses: clusterIPs(spec, &problems),
 		Local:     ptr.Deref(spec.InternalTrafficPolicy, "") == corev1.ServiceInternalTrafficPolicyLocal,
@@ -140,7 +140,7 @@ func (r *Resolver) addServiceImport(run *memo.Run, object input.Object[api.Servi
 		return
 	}
 	defined := &Definition{
-		Origin:    hosts.Origin{Key: object.Key, Created: object.Value.CreationTimestamp.Time},
+		Origin:    hosts.OriginOf(object.Key, object.Value),
 		Ports:     lowerPorts(spec.Ports, &problems),
 		Addresses: parseAddresses(spec.IPs, "spec.ips", &problems),
 	}

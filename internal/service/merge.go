@@ -12,12 +12,15 @@ import (
 // lookUp returns the service that a proxy sees under a host, or nil.
 func (r *Resolver) lookUp(run *memo.Run, viewer model.Proxy, host string) *Definition {
 	entries := r.definitions.All(run, host)
-	if len(entries) == 1 && r.sees(viewer, entries[0].Value) {
+	counts := func(d *Definition) bool {
+		return r.sees(viewer, d) && (entries[0].Value.registry() != entryRegistry || !r.isImpostor(viewer, d, host))
+	}
+	if len(entries) == 1 && counts(entries[0].Value) {
 		return entries[0].Value
 	}
 	var seen []*Definition
 	for _, entry := range entries {
-		if r.sees(viewer, entry.Value) {
+		if counts(entry.Value) {
 			seen = append(seen, entry.Value)
 		}
 	}
@@ -45,7 +48,18 @@ func (r *Resolver) sees(viewer model.Proxy, d *Definition) bool {
 		return d.Visibility.Includes(viewer.Namespace) && r.table.Counts(d.Key, viewer.Cluster)
 	}
 	// Kubernetes' own APIs have rules on references in place of exportTo.
-	return viewer.Kind == model.Gateway || viewer.Kind == model.Ingress || d.Visibility.Includes(viewer.Namespace)
+	return readsKubernetesAPIs(viewer) || d.Visibility.Includes(viewer.Namespace)
+}
+
+func readsKubernetesAPIs(viewer model.Proxy) bool {
+	return viewer.Kind == model.Gateway || viewer.Kind == model.Ingress
+}
+
+// isImpostor reports an entry with the host of a missing Service of another namespace. It would
+// get the requests of the routes that name the Service, with no grant.
+func (r *Resolver) isImpostor(viewer model.Proxy, entry *Definition, host string) bool {
+	owner := r.KeyOf(host).Namespace
+	return readsKubernetesAPIs(viewer) && owner != "" && owner != entry.Key.Namespace
 }
 
 // merge pools another definition's endpoints with the winner's, or reports why it cannot.

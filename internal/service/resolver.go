@@ -20,9 +20,6 @@ import (
 	"github.com/xdskit/xdskit/model"
 )
 
-// The hosts of ServiceImports end in this, whatever the cluster's domain.
-const importSuffix = ".svc.clusterset.local"
-
 // Resolver answers for the backends of one graph.
 type Resolver struct {
 	// Directory lists hosts by the namespace of each object that has one, and all under hosts.Any.
@@ -90,31 +87,6 @@ func New(graph *memo.Graph, feed *input.Feed, table *hosts.Table, secrets *secre
 	r.outlooks = memo.NewUnit(graph, r.findOutlook)
 	r.accounts = memo.NewUnit(graph, r.findAccounts)
 	return r
-}
-
-// Host returns the host of a Kubernetes Service.
-func (r *Resolver) Host(namespace, name string) string { return name + "." + namespace + r.hostSuffix }
-
-// HostOf returns the host of a Service or a ServiceImport.
-func (r *Resolver) HostOf(key model.Key) string {
-	if key.Kind == kind.ServiceImport.Kind {
-		return key.Name + "." + key.Namespace + importSuffix
-	}
-	return r.Host(key.Namespace, key.Name)
-}
-
-// KeyOf returns the Service or ServiceImport that would have a host, or else the neutral service.
-func (r *Resolver) KeyOf(host string) model.Key {
-	groupKind := kind.Service
-	short, ok := strings.CutSuffix(host, r.hostSuffix)
-	if !ok {
-		groupKind = kind.ServiceImport
-		short, ok = strings.CutSuffix(host, importSuffix)
-	}
-	if name, namespace, _ := strings.Cut(short, "."); ok && namespace != "" && !strings.Contains(namespace, ".") {
-		return model.NewKey(groupKind, namespace, name)
-	}
-	return model.NewKey(kind.NeutralService, "", host)
 }
 
 // RootNamespace returns the one whose settings apply to all others.

@@ -2,9 +2,6 @@ package service
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
 	"strings"
 	"time"
 
@@ -18,13 +15,14 @@ import (
 // tuningMark starts the digest at the end of a tuned cluster's subset.
 const tuningMark = "~"
 
-// Tuning is what a route itself asks of a backend. Zero fields change nothing.
+// Tuning is what a route itself asks of a backend. Zero fields change nothing. The names of
+// its fields go into those of clusters, so they must stay.
 type Tuning struct {
 	Protocol  *cluster.Protocol
 	Algorithm *cluster.Algorithm
 	TLS       *cluster.TLS
 	// Encrypted says that the connections bring their own TLS, so no BackendTLSPolicy applies.
-	Encrypted bool `json:",omitzero"`
+	Encrypted bool
 
 	ConnectTimeout        time.Duration
 	IdleTimeout           *time.Duration
@@ -57,9 +55,7 @@ func (r *Resolver) Tune(run *memo.Run, name cluster.Name, tuning Tuning) cluster
 	if r.inBootstrap[name] {
 		return name
 	}
-	encoded, _ := json.Marshal(tuning) // it is only plain values
-	sum := sha256.Sum256(encoded)
-	digest := hex.EncodeToString(sum[:8]) // long enough that nobody can aim at another's
+	digest := tuning.digest()
 	r.tunings.byDigest.Emit(run, digest, &tuning)
 	name.Subset += tuningMark + digest
 	return name

@@ -14,10 +14,7 @@ import (
 	"github.com/xdskit/xdskit/route"
 )
 
-const (
-	maxWeight = 1_000_000
-	million   = 1_000_000
-)
+const maxWeight = 1_000_000
 
 // lowerBackends returns the backends that have a share of the requests, and
 // whether the rule can be served with them.
@@ -70,8 +67,7 @@ func (l *lowering) addBackendFilters(backend *route.Backend, written []gatewayv1
 // resolveBackend returns the zero name for a backend that cannot be used.
 func (l *lowering) resolveBackend(ref gatewayv1.BackendObjectReference, at *report.Field, effect model.Effect) cluster.Name {
 	name, refusal := l.clusterOf(ref)
-	if refusal != nil {
-		l.problems.Addf(at, refusal.Reason, effect, "%s", refusal.Message)
+	if l.problems.Refused(at, effect, refusal) {
 		return cluster.Name{}
 	}
 	return name
@@ -129,27 +125,4 @@ func (l *lowering) overHTTP2(name cluster.Name) cluster.Name {
 		return name
 	}
 	return l.services.Tune(l.run, name, service.Tuning{Protocol: new(cluster.HTTP2)})
-}
-
-// addMirror leaves out an invalid mirror, which takes nothing from the rule.
-func (l *lowering) addMirror(filters *route.Filters, written *gatewayv1.HTTPRequestMirrorFilter, at *report.Field) {
-	name := l.forRoute(l.resolveBackend(written.BackendRef, at.Child("backendRef"), model.Ignored))
-	share, err := mirrorShare(written)
-	if !l.problems.Invalid(at, model.Ignored, err) && share > 0 && name != (cluster.Name{}) {
-		filters.Mirrors = append(filters.Mirrors, route.Mirror{Cluster: name, PerMillion: share})
-	}
-}
-
-func mirrorShare(written *gatewayv1.HTTPRequestMirrorFilter) (perMillion uint32, err error) {
-	field, numerator, denominator := "percent", int64(ptr.Deref(written.Percent, 100)), int64(100)
-	if written.Fraction != nil {
-		field, numerator, denominator = "fraction", int64(written.Fraction.Numerator), int64(ptr.Deref(written.Fraction.Denominator, 100))
-	}
-	var faults check.Faults
-	faults.Require(written.Percent == nil || written.Fraction == nil, field, "cannot be combined with percent")
-	faults.Require(0 <= numerator && numerator <= denominator && denominator > 0, field, "must be a share from none to all of the requests")
-	if len(faults) > 0 {
-		return 0, faults
-	}
-	return uint32((numerator*million + denominator - 1) / denominator), nil
 }

@@ -22,7 +22,7 @@ type listenerSet struct {
 func (s *Source) lowerListenerSet(run *memo.Run, object input.Object[gatewayv1.ListenerSet]) *listenerSet {
 	ref := object.Value.Spec.ParentRef
 	set := &listenerSet{
-		Origin:  hosts.Origin{Key: object.Key, Created: object.Value.CreationTimestamp.Time},
+		Origin:  hosts.OriginOf(object.Key, object.Value),
 		gateway: reference{ref.Group, ref.Kind, ref.Namespace, ref.Name}.key(object.Key, kind.Gateway),
 	}
 	at, problems := report.At("spec.parentRef"), report.Report{Object: object.Key, Unread: object.Unread}

@@ -23,7 +23,7 @@ func isService(key model.Key) bool {
 // attachToService emits a route for the mesh's traffic to a Service. From another
 // namespace than the Service's, it is only for the clients in its own.
 func (s *Source) attachToService(run *memo.Run, p *parent, ref gatewayv1.ParentReference, r writtenRoute, at *report.Field, problems *report.Report) {
-	origin := hosts.Origin{Key: r.key, Created: r.meta.CreationTimestamp.Time}
+	origin := hosts.OriginOf(r.key, r.meta)
 	refuse := func(reason model.Reason, format string) {
 		problems.Addf(at, reason, model.Dropped, format, p.gateway)
 		p.refused = finding{string(gatewayv1.RouteReasonNoMatchingParent), lastMessage(problems)}

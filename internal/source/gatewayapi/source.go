@@ -9,8 +9,6 @@ package gatewayapi
 import (
 	"cmp"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/utils/ptr"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/xdskit/xdskit/internal/hook"
@@ -69,38 +67,6 @@ func (s *Source) controller() gatewayv1.GatewayController {
 	return gatewayv1.GatewayController(cmp.Or(s.options.ControllerName, model.DefaultControllerName))
 }
 
-// readsParameters reports whether a class has no parameters, or some that hooks know.
-func (s *Source) readsParameters(ref *gatewayv1.ParametersReference) bool {
-	return ref == nil || s.hooks.Declares(schema.GroupKind{Group: string(ref.Group), Kind: string(ref.Kind)})
-}
-
-func (s *Source) checkClass(run *memo.Run, class input.Object[gatewayv1.GatewayClass]) {
-	if class.Value.Spec.ControllerName == s.controller() && !s.readsParameters(class.Value.Spec.ParametersRef) {
-		problems := report.Report{Object: class.Key}
-		problems.Addf(report.At("spec.parametersRef"), model.Unsupported, model.Ignored, "parameters are not supported; remove this field")
-		s.table.ReportToAll(run, problems.Problems)
-	}
-}
-
 func proxyOf(gateway model.Key) model.Proxy {
 	return model.Proxy{Kind: model.Gateway, Namespace: gateway.Namespace, Name: gateway.Name, Cluster: gateway.Cluster}
-}
-
-// A reference is the fields that all of the API's references have.
-type reference struct {
-	group     *gatewayv1.Group
-	kind      *gatewayv1.Kind
-	namespace *gatewayv1.Namespace
-	name      gatewayv1.ObjectName
-}
-
-// key fills in the defaults of a reference that is written in the object from.
-func (r reference) key(from model.Key, defaultKind schema.GroupKind) model.Key {
-	return model.Key{
-		Cluster:   from.Cluster,
-		Group:     string(ptr.Deref(r.group, gatewayv1.Group(defaultKind.Group))),
-		Kind:      string(ptr.Deref(r.kind, gatewayv1.Kind(defaultKind.Kind))),
-		Namespace: string(ptr.Deref(r.namespace, gatewayv1.Namespace(from.Namespace))),
-		Name:      string(r.name),
-	}
 }

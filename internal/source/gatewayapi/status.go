@@ -72,7 +72,7 @@ func (st *statuses) owns(run *memo.Run, gateway input.Object[gatewayv1.Gateway])
 
 // statusOf returns nil for an object that a hook made, as there is nowhere to write it.
 func (st *statuses) statusOf(run *memo.Run, status model.Status) *model.Status {
-	if len(st.hooks.Kinds) > 0 && st.feed.Stored(run, status.Object).Object == nil {
+	if len(st.hooks.Kinds) > 0 && st.feed.IsDerived(run, status.Object) {
 		return nil
 	}
 	return &status

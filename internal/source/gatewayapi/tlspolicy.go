@@ -45,7 +45,7 @@ func (s *Source) lowerTLSPolicy(run *memo.Run, object input.Object[gatewayv1.Bac
 	if len(spec.Options) > 0 {
 		problems.Addf(report.At("spec.options"), model.Unsupported, model.Ignored, "no TLS option is supported; remove this field")
 	}
-	origin := hosts.Origin{Key: object.Key, Created: object.Value.CreationTimestamp.Time}
+	origin := hosts.OriginOf(object.Key, object.Value)
 	for i, ref := range spec.TargetRefs {
 		at := report.At("spec.targetRefs").Item(i)
 		key := reference{&ref.Group, &ref.Kind, nil, ref.Name}.key(object.Key, kind.Service)

@@ -34,7 +34,7 @@ func (s *source) addBridge(run *memo.Run, object input.Object[api.McpBridge]) {
 		problems.Addf(report.At("metadata.name"), model.NotAttached, model.Ignored, "only the McpBridge named %s is read; move its registries there", api.BridgeName)
 		return
 	}
-	origin, taken := hosts.Origin{Key: object.Key, Created: object.Value.CreationTimestamp.Time}, map[string]bool{}
+	origin, taken := hosts.OriginOf(object.Key, object.Value), map[string]bool{}
 	for i := range object.Value.Spec.Registries {
 		entry, at := &object.Value.Spec.Registries[i], report.At("spec.registries").Item(i)
 		host := entry.Name + "." + entry.Type

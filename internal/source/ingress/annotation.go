@@ -85,7 +85,7 @@ type Family struct {
 // Families returns the table.
 func Families() []Family {
 	return []Family{
-		pathFamily(), rewriteFamily(), httpsFamily(), redirectFamily(), aliasFamily(), serverTLSFamily(), clientCertificateFamily(),
+		matchingFamily(), rewriteFamily(), httpsFamily(), redirectFamily(), aliasFamily(), serverTLSFamily(), clientCertificateFamily(),
 		addressFamily(), basicAuthFamily(), externalAuthFamily(), limitFamily(), corsFamily(), canaryFamily(), balancingFamily(),
 		backendFamily(), timeoutFamily(), bodyFamily(), headerFamily(), errorPageFamily(), mirrorFamily(), telemetryFamily(),
 		destinationFamily(), mcpFamily(), uncarriedFamily(),

@@ -18,9 +18,8 @@ import (
 )
 
 const (
-	classAnnotation        = api.IngressClassAnnotation
-	defaultClassAnnotation = "ingressclass.kubernetes.io/is-default-class"
-	noClass                = ""
+	classAnnotation = api.IngressClassAnnotation
+	noClass         = ""
 )
 
 // classes knows which Ingresses each class has.
@@ -49,17 +48,15 @@ func classKey(proxy model.Proxy) model.Key {
 
 func (s *Source) declareClasses() {
 	s.byClass = memo.NewIndex[string, member](s.graph, nil)
-	s.defaults = memo.NewIndex[string](s.graph, func(a, b hosts.Origin) int { // the API server takes the newest
-		return cmp.Or(hosts.CompareAge(b.Created, a.Created), a.Key.Compare(b.Key))
-	})
+	s.defaults = memo.NewIndex[string](s.graph, hosts.Origin.NewestFirst)
 	s.ours = memo.NewIndex[string](s.graph, hosts.Origin.Compare)
 	input.Each(s.feed, kind.IngressClass, s.addClass)
 	input.Each(s.feed, kind.Ingress, s.enrol)
 }
 
 func (s *Source) addClass(run *memo.Run, class input.Object[networkingv1.IngressClass]) {
-	origin := hosts.Origin{Key: class.Key, Created: class.Value.CreationTimestamp.Time}
-	if class.Value.Annotations[defaultClassAnnotation] == "true" {
+	origin := hosts.OriginOf(class.Key, class.Value)
+	if class.Value.Annotations[networkingv1.AnnotationIsDefaultIngressClass] == "true" {
 		s.defaults.Emit(run, class.Key.Cluster, origin)
 	}
 	isOurs := class.Value.Spec.Controller == cmp.Or(s.options.ControllerName, model.DefaultControllerName)

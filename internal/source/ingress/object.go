@@ -71,7 +71,7 @@ func (o *object) claim(host string) {
 
 func (r *reading) readIngress(written *networkingv1.Ingress) *object {
 	r.readAnnotations(written.Annotations)
-	o := &object{Origin: hosts.Origin{Key: r.problems.Object, Created: written.CreationTimestamp.Time}, lastNameWins: r.isNginx(), settings: r.settings}
+	o := &object{Origin: hosts.OriginOf(r.problems.Object, written), lastNameWins: r.isNginx(), settings: r.settings}
 	spec, count := &written.Spec, 0
 	for i := range spec.Rules {
 		r.readRule(o, &spec.Rules[i], i, count)

@@ -28,7 +28,7 @@ func (s *Source) WatchStatuses(adopted []model.Proxy, publish func(model.Key, *m
 	})
 	input.Watch(s.feed, kind.Ingress, func(run *memo.Run, written input.Object[networkingv1.Ingress]) *model.Status {
 		m, known := s.memberOf(run, written, &report.Report{Unread: written.Unread})
-		if !known || len(s.options.Hooks.Kinds) > 0 && s.feed.Stored(run, written.Key).Object == nil { // one that a hook made has nowhere to be written
+		if !known || len(s.options.Hooks.Kinds) > 0 && s.feed.IsDerived(run, written.Key) {
 			return nil
 		}
 		if status := byClass.Get(run, written.Key.Sibling(kind.IngressClass, "", m.nginx)); status != nil {

@@ -119,12 +119,9 @@ func (v *value) listOf(accept func(string) error) []string {
 func (v *value) ranges() []netip.Prefix {
 	var prefixes []netip.Prefix
 	for _, item := range v.list() {
-		prefix, err := netip.ParsePrefix(item)
-		if address, addressErr := check.IP(item); addressErr == nil {
-			prefix, err = address.Prefix(address.BitLen())
-		}
-		v.require(err == nil, "%.60q is neither an IP address nor a range such as 10.0.0.0/8", item)
-		prefixes = append(prefixes, prefix.Masked())
+		prefix, err := check.Prefix(item)
+		v.check(err)
+		prefixes = append(prefixes, prefix)
 	}
 	return prefixes
 }

@@ -152,6 +152,7 @@ func (l *ruleLowering) lowerClientTLS(written *networking.ClientTLSSettings, own
 		v.Require(check.ServerName(written.Sni) == nil && len(written.Sni) <= math.MaxUint8, "sni", "must be a host name")
 	}
 	v.Require(tls.Mode != service.Mutual || tls.Credential != "" || tls.Chain != "" && tls.Key != "", "mode", "MUTUAL needs credentialName, or clientCertificate and privateKey")
+	v.Require(tls.Revoked == "" || tls.Credential+tls.AuthorityCredential == "", "caCrl", revokedInSecret)
 	if l.problems.Invalid(at, model.AnswersError, v.Err()) {
 		return &service.ClientTLS{Mode: service.Broken}
 	}
@@ -161,7 +162,10 @@ func (l *ruleLowering) lowerClientTLS(written *networking.ClientTLSSettings, own
 	return tls
 }
 
-const noIdentity = "ISTIO_MUTUAL needs the proxy's own certificate; say where that comes from with the option mesh.identity"
+const (
+	noIdentity      = "ISTIO_MUTUAL needs the proxy's own certificate; say where that comes from with the option mesh.identity"
+	revokedInSecret = "cannot be combined with a credential; put the list in that Secret, as ca.crl"
+)
 
 var tlsModes = map[networking.ClientTLSSettings_TLSmode]service.TLSMode{
 	networking.ClientTLSSettings_DISABLE:      service.PlainText,

@@ -74,6 +74,8 @@ func (l *serviceLowering) lowerFault(written *networking.HTTPFaultInjection, at 
 			code := slices.Index(grpcStatuses, name)
 			v.Require(code >= 0, "abort.grpcStatus", "must be the name of a gRPC status, such as UNAVAILABLE")
 			fault.GRPCStatus = uint32(code)
+		} else if abort.GetHttp2Error() != "" {
+			v.Require(false, "abort.http2Error", "is not supported; set httpStatus or grpcStatus")
 		} else {
 			v.Add("abort.httpStatus", check.Status(abort.GetHttpStatus()))
 			fault.HTTPStatus = uint32(abort.GetHttpStatus())

@@ -132,10 +132,12 @@ func (t *termination) certificates() []cluster.Secret {
 }
 
 func (t *termination) authorities() cluster.Secret {
+	names, field := t.credentials()
+	t.Require(t.written.CaCrl == "" || t.written.CaCertCredentialName == "" && len(names) == 0, "caCrl", revokedInSecret)
 	if name := t.written.CaCertCredentialName; name != "" {
 		return t.resolve("caCertCredentialName", name, t.secrets.Authorities)
 	}
-	if names, field := t.credentials(); len(names) > 0 {
+	if len(names) > 0 {
 		return t.resolve(field, names[0], t.secrets.Authorities)
 	}
 	t.Add("caCertificates", check.FilePath(t.written.CaCertificates)) // the system's would admit the whole web

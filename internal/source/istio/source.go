@@ -54,7 +54,7 @@ func New(graph *memo.Graph, feed *input.Feed, services *service.Resolver, table 
 }
 
 func originOf[S proto.Message](object input.Object[api.Istio[S]]) hosts.Origin {
-	return hosts.Origin{Key: object.Key, Created: object.Value.CreationTimestamp.Time}
+	return hosts.OriginOf(object.Key, object.Value)
 }
 
 // fullHost completes a name without dots to that of a Service, and puts any in lower case.

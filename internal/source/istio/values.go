@@ -59,12 +59,9 @@ func (v *values) perMillion(field string, percent float64) uint32 {
 
 // prefix reads an IP address, with or without a prefix length.
 func (v *values) prefix(field, written string) netip.Prefix {
-	if address, err := check.IP(written); err == nil {
-		return netip.PrefixFrom(address, address.BitLen())
-	}
-	prefix, err := netip.ParsePrefix(written)
-	v.Require(err == nil && !prefix.Addr().Is4In6(), field, "must be an IP address, with or without a prefix length")
-	return prefix.Masked()
+	prefix, err := check.Prefix(written)
+	v.Add(field, err)
+	return prefix
 }
 
 // address returns zero for an unset one.

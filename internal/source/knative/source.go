@@ -76,7 +76,7 @@ func (s *Source) enrol(run *memo.Run, object input.Object[api.KnativeIngress]) {
 	s.table.Describe(run, model.Proxy{Kind: model.Ingress, Name: class, Cluster: object.Key.Cluster})
 	for i := range object.Value.Spec.Rules {
 		for _, name := range s.hostsOf(&object.Value.Spec.Rules[i], i, &report.Report{Unread: object.Unread}) {
-			s.claims.Emit(run, hostKey{class, name}, hosts.Origin{Key: object.Key, Created: object.Value.CreationTimestamp.Time})
+			s.claims.Emit(run, hostKey{class, name}, hosts.OriginOf(object.Key, object.Value))
 		}
 	}
 }

@@ -19,7 +19,7 @@ func (s *Source) WatchStatuses(adopted []model.Proxy, publish func(model.Key, *m
 	input.Watch(s.feed, kind.KnativeIngress, func(run *memo.Run, object input.Object[api.KnativeIngress]) *model.Status {
 		class := object.Key.Sibling(kind.IngressClass, "", object.Value.Annotations[classAnnotation])
 		state, owned := input.IngressStateOf(s.feed, run, class, s.options, adopted)
-		if !owned || check.Name(class.Name) != nil || s.feed.Stored(run, object.Key).Object == nil { // one that a hook made has nowhere to be written
+		if !owned || check.Name(class.Name) != nil || s.feed.IsDerived(run, object.Key) {
 			return nil
 		}
 		return &model.Status{Object: object.Key, Knative: s.statusOf(run, object, state)}

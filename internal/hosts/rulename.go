@@ -1,13 +1,14 @@
 package hosts
 
 import (
-	"net/http"
+	"slices"
 	"strconv"
 	"strings"
-	"time"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/model"
-	"github.com/xdskit/xdskit/route"
 )
 
 const ruleMark = "/rule/"
@@ -40,17 +41,25 @@ func RuleName(object model.Key, rule, match int) string {
 	return name
 }
 
-// Closed returns a rule that keeps its match and answers 500. Dropping a broken
-// rule would hand its requests, unguarded, to a wider one.
-func Closed(rule route.Spec) route.Spec {
-	return route.Spec{Name: rule.Name, Match: rule.Match, Response: &route.Response{Status: http.StatusInternalServerError}}
+// HasRules reports whether routes can be named after an object of a kind.
+func HasRules(groupKind schema.GroupKind) bool { return slices.Contains(ruleKinds(), groupKind) }
+
+func ruleKinds() []schema.GroupKind {
+	return []schema.GroupKind{
+		kind.HTTPRoute, kind.GRPCRoute, kind.Ingress, kind.KnativeIngress, kind.VirtualService, kind.NeutralRoute,
+		kind.Service, kind.ServiceImport, kind.ServiceEntry, kind.NeutralService, kind.McpBridge,
+	}
 }
 
-// CompareAge puts the oldest first. An object with no creation time has yet to be
-// created, so it is the youngest.
-func CompareAge(a, b time.Time) int {
-	if a.IsZero() || b.IsZero() {
-		return b.Compare(a)
+// OwnersOf returns the keys that a route's name may stand for: it has neither a group nor a cluster.
+func OwnersOf(routeName string) []model.Key {
+	owner, _, _ := strings.Cut(routeName, ruleMark)
+	parts := strings.SplitN(owner, "/", 3)
+	var keys []model.Key
+	for _, groupKind := range ruleKinds() {
+		if len(parts) == 3 && groupKind.Kind == parts[0] {
+			keys = append(keys, model.NewKey(groupKind, parts[1], parts[2]))
+		}
 	}
-	return a.Compare(b)
+	return keys
 }
