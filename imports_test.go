@@ -27,7 +27,7 @@ var layers = [][]string{
 	{"internal/hosts", "internal/secret"},
 	{"internal/service"},
 	{"internal/hook", "internal/mesh"},
-	{"internal/plugin"},
+	{"internal/plugin", "internal/source"},
 	{"internal/source/gatewayapi", "internal/source/higress", "internal/source/ingress", "internal/source/istio", "internal/source/knative", "internal/source/neutral", "internal/source/unsupported"},
 	{"internal/engine"},
 	{"translate"},
@@ -56,7 +56,7 @@ func TestImportsPointOneWay(t *testing.T) {
 	for _, line := range goList(t, "-f", `{{if .GoFiles}}{{.ImportPath}} {{join .Imports " "}}{{end}}`, "./...") {
 		paths := strings.Fields(line)
 		name := strings.TrimPrefix(paths[0], module)
-		if slices.Contains(testSupport, name) || strings.HasPrefix(name, "examples/") {
+		if onlyComments := name+"/" == module; onlyComments || slices.Contains(testSupport, name) || strings.HasPrefix(name, "examples/") {
 			continue
 		}
 		if layerOf(name) < 0 {

@@ -126,7 +126,7 @@ func (w *world) remove(objects ...model.Object) {
 
 func (w *world) live() bool {
 	synctest.Wait()
-	return w.server.Rollout(edge, w.revision).Live()
+	return w.server.Progress(edge, w.revision).Live()
 }
 
 // A response is one of either protocol.

@@ -46,8 +46,8 @@ type Rejection struct {
 	Message string
 }
 
-// Rollout counts the connected proxies of a class.
-type Rollout struct {
+// Progress counts the connected proxies of a class.
+type Progress struct {
 	Connected int
 	// Applied have acknowledged every resource of a revision, or of a later one.
 	Applied int
@@ -56,19 +56,19 @@ type Rollout struct {
 }
 
 // Live reports whether there is a proxy, and each serves the revision.
-func (r Rollout) Live() bool { return r.Connected > 0 && r.Applied == r.Connected }
+func (r Progress) Live() bool { return r.Connected > 0 && r.Applied == r.Connected }
 
-// Rollout says how far the set that [cache.Cache.Store] numbered revision has reached
+// Progress says how far the set that [cache.Cache.Store] numbered revision has reached
 // the proxies of a class. A set that changes nothing for them is live as soon as the
 // one before it is.
-func (s *Server) Rollout(proxy model.Proxy, revision cache.Revision) Rollout {
+func (s *Server) Progress(proxy model.Proxy, revision cache.Revision) Progress {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	members := s.classes[proxy]
 	if members == nil {
-		return Rollout{}
+		return Progress{}
 	}
-	rollout := Rollout{Connected: len(members.streams)}
+	rollout := Progress{Connected: len(members.streams)}
 	for st := range members.streams {
 		if applied := st.applied.Load(); applied != nil && applied.Includes(revision) {
 			rollout.Applied++

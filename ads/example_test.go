@@ -31,7 +31,7 @@ func Example() {
 		log.Fatal(err)
 	}
 	revision := translations.Store(set)
-	fmt.Printf("%+v\n", server.Rollout(model.Proxy{Kind: model.Gateway}, revision))
+	fmt.Printf("%+v\n", server.Progress(model.Proxy{Kind: model.Gateway}, revision))
 
 	stop()
 	fmt.Println(<-stopped)

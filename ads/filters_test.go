@@ -14,11 +14,11 @@ import (
 
 func authorizedBy(host string) model.Options {
 	name := cluster.Name{Host: host, Port: 80}
-	config := func(ctx model.Context) (proto.Message, error) {
+	config := func(ctx model.HookContext) (proto.Message, error) {
 		target := &corev3.GrpcService_EnvoyGrpc_{EnvoyGrpc: &corev3.GrpcService_EnvoyGrpc{ClusterName: name.String()}}
 		return &authzv3.ExtAuthz{Services: &authzv3.ExtAuthz_GrpcService{GrpcService: &corev3.GrpcService{TargetSpecifier: target}}}, ctx.UseCluster(name)
 	}
-	return model.Options{Hooks: model.Hooks{HTTPFilters: []model.HTTPFilter{{Name: "authz", Position: model.Authorize, Config: config}}}}
+	return model.Options{Hooks: model.Hooks{HTTPFilters: []model.HTTPFilter{{Name: "authz", Position: model.PositionAuthorize, Config: config}}}}
 }
 
 func TestClusterOfAReplacedFilterOutlastsTheDrain(t *testing.T) {

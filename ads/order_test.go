@@ -155,8 +155,8 @@ func TestClientThatNamesEverythingIsServed(t *testing.T) {
 func TestTypesThatHooksAddAreServed(t *testing.T) {
 	const runtimeType = "type.googleapis.com/envoy.service.runtime.v3.Runtime"
 	synctest.Test(t, func(t *testing.T) {
-		hooks := model.Hooks{Resources: func(model.Context) ([]model.Resource, error) {
-			return []model.Resource{{Name: "flags", Message: &runtimev3.Runtime{Name: "flags"}}}, nil
+		hooks := model.Hooks{Resources: func(model.HookContext) ([]model.ExtraResource, error) {
+			return []model.ExtraResource{{Name: "flags", Message: &runtimev3.Runtime{Name: "flags"}}}, nil
 		}}
 		w := newWorld(t, true, model.Options{Hooks: hooks}, ads.Config{})
 		c := w.serveShop()

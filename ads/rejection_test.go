@@ -34,14 +34,14 @@ func TestRejectedRoutesAreTracedAndKeepTheirClusters(t *testing.T) {
 		time.Sleep(time.Hour)
 		c.expect()
 		w.expectRejections(ads.Rejection{TypeURL: rds, Resources: []string{"http/80"}, Objects: keys(routeTo("shop", "")), Message: "bad "})
-		mustEqual(w, "rollout", ads.Rollout{Connected: 1, Rejecting: 1}, w.server.Rollout(edge, w.revision))
+		mustEqual(w, "rollout", ads.Progress{Connected: 1, Rejecting: 1}, w.server.Progress(edge, w.revision))
 
 		w.store(routeTo("fix", "b"))
 		c.expect("RDS http/80")
 		c.ack(rds)
 		time.Sleep(grace)
 		c.expect("CDS -a | CDS b")
-		mustEqual(w, "rollout", ads.Rollout{Connected: 1, Applied: 1}, w.server.Rollout(edge, w.revision))
+		mustEqual(w, "rollout", ads.Progress{Connected: 1, Applied: 1}, w.server.Progress(edge, w.revision))
 	})
 }
 
@@ -83,7 +83,7 @@ func TestRejectedClusterFreezesNothingElse(t *testing.T) {
 		c.expect("CDS d | CDS a c d")
 		c.ack(cds)
 		c.expect("RDS http/80")
-		mustEqual(w, "rejecting", 1, w.server.Rollout(edge, w.revision).Rejecting)
+		mustEqual(w, "rejecting", 1, w.server.Progress(edge, w.revision).Rejecting)
 		w.expectRejections(ads.Rejection{TypeURL: cds, Resources: []string{clusterOf("b")}, Objects: keys(service("b", "")), Message: message})
 	})
 }

@@ -51,6 +51,6 @@ func TestProxyThatStopsReadingHoldsUpNoOtherAndQueuesLittle(t *testing.T) {
 		}
 
 		w.stop() // it must not wait for the stuck stream
-		mustEqual(t, "streams left", 0, w.server.Rollout(edge, w.revision).Connected)
+		mustEqual(t, "streams left", 0, w.server.Progress(edge, w.revision).Connected)
 	})
 }

@@ -105,12 +105,12 @@ func TestFailedRouteHookClosesOnlyItsOwnRoutes(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			c, _, result := withHooks(model.Hooks{EditRoute: func(ctx model.Context, r *routev3.Route) error {
+			c, _, result := withHooks(model.Hooks{EditRoute: func(ctx model.HookContext, r *routev3.Route) error {
 				if ctx.Sources()[0].Name == "app-1" {
 					spoil(r)
 				}
 				return nil
-			}, EditConnectionManager: func(model.Context, *hcmv3.HttpConnectionManager) error { return nil }})
+			}, EditConnectionManager: func(model.HookContext, *hcmv3.HttpConnectionManager) error { return nil }})
 			mustEqual(t, "answers", "forward 500 forward", answers(result))
 			mustEqual(t, "clusters", 2, len(result.Clusters()))
 			mustFailFor(t, result, "HTTPRoute/team-0/app-1")
@@ -126,21 +126,21 @@ func TestFailedReferenceHookClosesOnlyItsOwnRule(t *testing.T) {
 		Type: gatewayv1.HTTPRouteFilterExtensionRef, ExtensionRef: &gatewayv1.LocalObjectReference{Group: "example.com", Kind: "Widget", Name: "w"},
 	}}
 	backed.Spec.Rules[1].BackendRefs[0].Group, backed.Spec.Rules[1].BackendRefs[0].Kind = new(gatewayv1.Group("example.com")), new(gatewayv1.Kind("Widget"))
-	giving := func(filters route.Filters) model.Kind {
-		return model.Kind{Filter: func(model.Context, model.Key) (route.Filters, error) { return filters, nil }}
+	giving := func(filters route.Filters) model.CustomKind {
+		return model.CustomKind{Filter: func(model.HookContext, model.Key) (route.Filters, error) { return filters, nil }}
 	}
 	for name, c := range map[string]struct {
 		route model.Object
-		kind  model.Kind
+		kind  model.CustomKind
 	}{
-		"a filter that panics":         {filtered, model.Kind{Filter: func(model.Context, model.Key) (route.Filters, error) { panic("boom") }}},
+		"a filter that panics":         {filtered, model.CustomKind{Filter: func(model.HookContext, model.Key) (route.Filters, error) { panic("boom") }}},
 		"an invalid filter":            {filtered, giving(route.Filters{Redirect: &route.Redirect{Scheme: "ftp"}})},
 		"a filter that is in no chain": {filtered, giving(route.Filters{Configs: []route.FilterConfig{must(route.NewFilterConfig("guard", nil))}})},
-		"a backend without a name":     {backed, model.Kind{Backend: func(model.Context, model.Key, uint16) (cluster.Name, error) { return cluster.Name{}, nil }}},
+		"a backend without a name":     {backed, model.CustomKind{Backend: func(model.HookContext, model.Key, uint16) (cluster.Name, error) { return cluster.Name{}, nil }}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c.kind.GroupKind = widgetKind
-			_, _, result := withHooks(model.Hooks{Kinds: []model.Kind{c.kind}}, c.route)
+			_, _, result := withHooks(model.Hooks{Kinds: []model.CustomKind{c.kind}}, c.route)
 			mustEqual(t, "answers", "forward 500 forward", answers(result))
 			mustFailFor(t, result, "HTTPRoute/team-0/app-1")
 		})
@@ -148,7 +148,7 @@ func TestFailedReferenceHookClosesOnlyItsOwnRule(t *testing.T) {
 }
 
 func TestFailedHostAndClusterHooksCloseOnlyTheirOwn(t *testing.T) {
-	_, _, result := withHooks(model.Hooks{EditVirtualHost: func(_ model.Context, host *routev3.VirtualHost) error {
+	_, _, result := withHooks(model.Hooks{EditVirtualHost: func(_ model.HookContext, host *routev3.VirtualHost) error {
 		if len(host.Routes) > 0 {
 			t.Error("the hook sees routes")
 		}
@@ -158,7 +158,7 @@ func TestFailedHostAndClusterHooksCloseOnlyTheirOwn(t *testing.T) {
 	mustEqual(t, "answers", "forward 500 forward", answers(result))
 	mustFailFor(t, result, "Gateway/gateways/edge")
 
-	_, _, result = withHooks(model.Hooks{EditCluster: func(ctx model.Context, _ *clusterv3.Cluster) error {
+	_, _, result = withHooks(model.Hooks{EditCluster: func(ctx model.HookContext, _ *clusterv3.Cluster) error {
 		return map[string]error{"app-1": errors.New("no")}[ctx.Sources()[0].Name]
 	}})
 	mustFailFor(t, result, "Service/team-0/app-1")
@@ -177,16 +177,16 @@ func TestFailedListenerHooksCloseTheListener(t *testing.T) {
 		gateway model.Object
 		hooks   model.Hooks
 	}{
-		"listener": {workload.Gateway(), model.Hooks{EditListener: func(model.Context, *listenerv3.Listener) error { panic("boom") }}},
-		"connection manager": {workload.Gateway(), model.Hooks{EditConnectionManager: func(_ model.Context, m *hcmv3.HttpConnectionManager) error {
+		"listener": {workload.Gateway(), model.Hooks{EditListener: func(model.HookContext, *listenerv3.Listener) error { panic("boom") }}},
+		"connection manager": {workload.Gateway(), model.Hooks{EditConnectionManager: func(_ model.HookContext, m *hcmv3.HttpConnectionManager) error {
 			m.HttpFilters = nil
 			return nil
 		}}},
 		"HTTP filter": {workload.Gateway(), model.Hooks{HTTPFilters: []model.HTTPFilter{
-			{Name: "guard", Position: model.Authorize, Config: func(model.Context) (proto.Message, error) { return nil, nil }},
+			{Name: "guard", Position: model.PositionAuthorize, Config: func(model.HookContext) (proto.Message, error) { return nil, nil }},
 		}}},
-		"certificate": {secure, model.Hooks{Kinds: []model.Kind{
-			{GroupKind: widgetKind, Certificate: func(model.Context, model.Key) (listener.KeyPair, error) { return listener.KeyPair{}, nil }},
+		"certificate": {secure, model.Hooks{Kinds: []model.CustomKind{
+			{GroupKind: widgetKind, Certificate: func(model.HookContext, model.Key) (listener.KeyPair, error) { return listener.KeyPair{}, nil }},
 		}}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -203,8 +203,8 @@ func TestFailedListenerHooksCloseTheListener(t *testing.T) {
 
 func TestPolicyEditRerunsOnlyItsTarget(t *testing.T) {
 	c, set, _ := withHooks(model.Hooks{
-		Kinds: []model.Kind{{GroupKind: widgetKind}},
-		EditRoute: func(ctx model.Context, r *routev3.Route) error {
+		Kinds: []model.CustomKind{{GroupKind: widgetKind}},
+		EditRoute: func(ctx model.HookContext, r *routev3.Route) error {
 			for _, policy := range ctx.Policies(widgetKind, ctx.Sources()[0]) {
 				r.StatPrefix += must(model.As[widget](policy)).Spec.Value
 			}
@@ -226,7 +226,7 @@ func TestPolicyEditRerunsOnlyItsTarget(t *testing.T) {
 }
 
 func TestLoweredObjectsServeAndTheirProblemsAreTheOwners(t *testing.T) {
-	hooks := model.Hooks{Kinds: []model.Kind{{GroupKind: widgetKind, Lower: func(model.Context, model.Object) ([]model.Object, error) {
+	hooks := model.Hooks{Kinds: []model.CustomKind{{GroupKind: widgetKind, Lower: func(model.HookContext, model.Object) ([]model.Object, error) {
 		return []model.Object{workload.Route(workload.Hosts, 3), model.Listener{Gateway: "own", Name: "http", Port: 80}}, nil
 	}}}}
 	c, set, result := withHooks(hooks, model.Located{Object: newWidget("w", ""), Origin: &model.Origin{File: "w.yaml", Line: 4}})
@@ -240,11 +240,11 @@ func TestLoweredObjectsServeAndTheirProblemsAreTheOwners(t *testing.T) {
 }
 
 func TestHTTPFiltersAreInOrderOfPosition(t *testing.T) {
-	config := func(model.Context) (proto.Message, error) { return &routerv3.Router{}, nil }
+	config := func(model.HookContext) (proto.Message, error) { return &routerv3.Router{}, nil }
 	_, _, result := withHooks(model.Hooks{HTTPFilters: []model.HTTPFilter{
-		{Name: "c", Position: model.Transform, Config: config},
-		{Name: "b", Position: model.Authenticate, Config: config},
-		{Name: "a", Position: model.Authenticate, Config: config},
+		{Name: "c", Position: model.PositionTransform, Config: config},
+		{Name: "b", Position: model.PositionAuthenticate, Config: config},
+		{Name: "a", Position: model.PositionAuthenticate, Config: config},
 	}})
 	var got []string
 	for _, filter := range must(result.Listeners()[0].FilterChains[0].Filters[0].GetTypedConfig().UnmarshalNew()).(*hcmv3.HttpConnectionManager).HttpFilters {
@@ -255,8 +255,8 @@ func TestHTTPFiltersAreInOrderOfPosition(t *testing.T) {
 
 func TestAddedResources(t *testing.T) {
 	adding := func(name string, message func() proto.Message) *translate.Result {
-		_, _, result := withHooks(model.Hooks{Resources: func(model.Context) ([]model.Resource, error) {
-			return []model.Resource{{Name: name, Message: message()}}, nil
+		_, _, result := withHooks(model.Hooks{Resources: func(model.HookContext) ([]model.ExtraResource, error) {
+			return []model.ExtraResource{{Name: name, Message: message()}}, nil
 		}})
 		return result
 	}
@@ -277,8 +277,8 @@ func TestAddedResources(t *testing.T) {
 
 func TestPolicyFaultsAreReportedAtThePolicy(t *testing.T) {
 	hooks := model.Hooks{
-		Kinds: []model.Kind{{GroupKind: widgetKind}},
-		EditRoute: func(ctx model.Context, _ *routev3.Route) (err error) {
+		Kinds: []model.CustomKind{{GroupKind: widgetKind}},
+		EditRoute: func(ctx model.HookContext, _ *routev3.Route) (err error) {
 			for _, policy := range ctx.Policies(widgetKind, ctx.Sources()[0]) {
 				_, err = model.As[widget](policy)
 			}

@@ -129,7 +129,7 @@ func BenchmarkMeshSubsetDelta(b *testing.B) {
 		s.store(versions[step%2])
 		now := must(s.cache.Get(s.proxies[0]))
 		delta := now.DeltaClusters(s.results[0], watched[step%2])
-		if len(delta.Send)+len(delta.Remove) != 1 || step%2 == 0 && delta.Send[0].Name != added {
+		if len(delta.Changed)+len(delta.Removed) != 1 || step%2 == 0 && delta.Changed[0].Name != added {
 			b.Fatalf("got %v", delta)
 		}
 		s.results[0], step = now, step+1

@@ -25,7 +25,7 @@ func TestLayeredOutputEqualsUnshared(t *testing.T) {
 	runTrials(t, "mesh", 3**meshSeeds, generate.NewMesh, func(t trial) {
 		t.options.Hooks = model.Hooks{}
 		unsharing := t.options // a hook that may read the proxy gives each class a layer of its own
-		unsharing.Hooks.EditCluster = func(model.Context, *clusterv3.Cluster) error { return nil }
+		unsharing.Hooks.EditCluster = func(model.HookContext, *clusterv3.Cluster) error { return nil }
 		for _, proxy := range append(t.proxies, t.random.Proxies()...) {
 			if !proxy.InMesh() {
 				continue

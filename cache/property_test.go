@@ -193,11 +193,11 @@ func applyDelta(t testing.TB, held map[resourceID]content, delta translate.Delta
 }
 
 func mustAgree(t testing.TB, want translate.Changes, got translate.ClusterDelta) {
-	mustEqual(t, "removed clusters", want.Removed, got.Remove)
-	mustEqual(t, "number of sent clusters", len(want.Changed), len(got.Send))
+	mustEqual(t, "removed clusters", want.Removed, got.Removed)
+	mustEqual(t, "number of sent clusters", len(want.Changed), len(got.Changed))
 	for i, changed := range want.Changed {
-		if !proto.Equal(must(changed.Any().UnmarshalNew()), got.Send[i]) {
-			t.Fatalf("DeltaClusters sends %v in place of %s", got.Send[i], changed)
+		if !proto.Equal(must(changed.Any().UnmarshalNew()), got.Changed[i]) {
+			t.Fatalf("DeltaClusters sends %v in place of %s", got.Changed[i], changed)
 		}
 	}
 }

@@ -34,7 +34,7 @@ func (c *Cache) Watch(proxy model.Proxy) (*Watch, error) {
 	return w, nil
 }
 
-// Changed receives once after any number of new snapshots, but not for the one that was
+// Changed receives once after any number of new versions, but not for the one that was
 // current when the watch began. It is never closed.
 func (w *Watch) Changed() <-chan struct{} { return w.changed }
 
@@ -45,7 +45,7 @@ func (w *Watch) signal() {
 	}
 }
 
-// Current returns the newest snapshot, or nil before the first set.
+// Current returns the newest version, or nil before the first set.
 func (w *Watch) Current() *Version {
 	w.cache.state.RLock()
 	defer w.cache.state.RUnlock()

@@ -1,8 +1,6 @@
 package controller
 
 import (
-	"cmp"
-
 	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/utils/ptr"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
@@ -56,15 +54,14 @@ func (o *ownership) findDefaults() {
 		if !ok || class.Annotations[networkingv1.AnnotationIsDefaultIngressClass] != "true" {
 			continue
 		}
-		if other := o.defaults[key.Cluster]; other == nil || newestFirst(class, other) < 0 {
+		if other := o.defaults[key.Cluster]; other == nil || originOf(class).NewestFirst(originOf(other)) < 0 {
 			o.defaults[key.Cluster] = class
 		}
 	}
 }
 
-// newestFirst must agree with translation, or an Ingress would be served under another's class.
-func newestFirst(a, b *networkingv1.IngressClass) int {
-	return cmp.Or(hosts.CompareAge(b.CreationTimestamp.Time, a.CreationTimestamp.Time), cmp.Compare(a.Name, b.Name))
+func originOf(class *networkingv1.IngressClass) hosts.Origin {
+	return hosts.OriginOf(model.NewKey(kind.IngressClass, "", class.Name), class)
 }
 
 // get returns nil for a missing object.

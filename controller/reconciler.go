@@ -156,7 +156,7 @@ func (r *reconciler) publishReports() {
 		for f, members := range fleets {
 			if f.cluster == id {
 				report[f.digest] = r.rollouts.acknowledged(f, func(revision cache.Revision) bool {
-					return !slices.ContainsFunc(members, func(proxy model.Proxy) bool { return !r.server.Rollout(proxy, revision).Live() })
+					return !slices.ContainsFunc(members, func(proxy model.Proxy) bool { return !r.server.Progress(proxy, revision).Live() })
 				})
 			}
 		}

@@ -41,7 +41,7 @@ func TestAcceptedRegexesLoad(t *testing.T) {
 	}
 	var rules []route.Spec
 	for _, pattern := range patterns {
-		rule := route.Spec{Match: route.Match{Path: route.Path{Type: route.Regex, Value: pattern}}, Response: &route.Response{Status: http.StatusOK}}
+		rule := route.Spec{Match: route.Match{Path: route.Path{Type: route.PathRegex, Value: pattern}}, Response: &route.Response{Status: http.StatusOK}}
 		if rule.Validate() == nil {
 			rules = append(rules, rule)
 		}

@@ -32,12 +32,12 @@ func TestExtensionRefTurnsOnADisabledFilter(t *testing.T) {
 - matches: [{path: {value: /own}}]
   backendRefs: [{name: a, port: 80, filters: [{type: ExtensionRef, extensionRef: {group: example.com, kind: Guard, name: own}}]}]`)}}
 	s.options.Hooks = model.Hooks{
-		HTTPFilters: []model.HTTPFilter{{Name: "guard", Position: model.Authorize, Disabled: true, Config: func(model.Context) (proto.Message, error) {
+		HTTPFilters: []model.HTTPFilter{{Name: "guard", Position: model.PositionAuthorize, Disabled: true, Config: func(model.HookContext) (proto.Message, error) {
 			return refusal(http.StatusForbidden), nil
 		}}},
-		Kinds: []model.Kind{{
+		Kinds: []model.CustomKind{{
 			GroupKind: schema.GroupKind{Group: "example.com", Kind: "Guard"},
-			Filter: func(_ model.Context, ref model.Key) (route.Filters, error) {
+			Filter: func(_ model.HookContext, ref model.Key) (route.Filters, error) {
 				config, err := route.NewFilterConfig("guard", map[string]proto.Message{"own": refusal(http.StatusTeapot)}[ref.Name])
 				return route.Filters{Configs: []route.FilterConfig{config}}, err
 			},

@@ -67,7 +67,7 @@ func TestConfigSourcesLoad(t *testing.T) {
 	for _, source := range []cluster.ConfigSource{{}, {Cluster: "xds"}, {Cluster: "xds", Delta: true}} {
 		s := scenario{listeners: httpsListener, manifests: []string{httpRoute("web", "", allTo("a"))}}
 		s.options.AssumeRefs = true
-		s.options.Bootstrap = model.BootstrapFacts{ConfigSource: source, Clusters: []string{"xds"}}
+		s.options.Bootstrap = model.BootstrapOptions{ConfigSource: source, Clusters: []string{"xds"}}
 		result := s.translate(t)
 		server := ownCluster("xds", netip.AddrPortFrom(envoytest.Loopback(), envoytest.FreePort(t)))
 		dynamic := &bootstrapv3.Bootstrap{

@@ -79,7 +79,7 @@ func TestGRPCFailsPromptlyWithoutUsableBackend(t *testing.T) {
 
 func TestGRPCUsesADSWhateverTheConfigSource(t *testing.T) {
 	t.Parallel()
-	options := model.Options{Bootstrap: model.BootstrapFacts{ConfigSource: cluster.ConfigSource{Cluster: "xds"}}}
+	options := model.Options{Bootstrap: model.BootstrapOptions{ConfigSource: cluster.ConfigSource{Cluster: "xds"}}}
 	client := startSidecarMesh(t, options, grpcService("shop/catalog", startGRPCPod(t, "v1")).yaml()).dialGRPC(t, "catalog:80")
 	equal(t, "Pod", client.reaches(t, grpcMethod), "v1")
 }

@@ -112,7 +112,7 @@ func (s istioScenario) checkProblems(t *testing.T, problems []model.Problem) {
 func (g servedGateway) awaitLive(t *testing.T, revision cache.Revision) {
 	t.Helper()
 	envoytest.Eventually(t, "Envoy has answered the revision", func() bool {
-		return g.server.Rollout(g.proxy, revision).Live() || len(g.server.rejected()) > 0
+		return g.server.Progress(g.proxy, revision).Live() || len(g.server.rejected()) > 0
 	})
 }
 

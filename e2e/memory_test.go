@@ -85,6 +85,6 @@ func serveAll(b *testing.B, set model.Set, proxy model.Proxy, listeners model.Li
 		b.Fatal(err)
 	}
 	envoy := envoytest.Start(b, dynamic)
-	envoytest.Eventually(b, "Envoy serves the revision", func() bool { return server.Rollout(proxy, revision).Live() })
+	envoytest.Eventually(b, "Envoy serves the revision", func() bool { return server.Progress(proxy, revision).Live() })
 	return servedSet{envoy, c, listeners.PortMap}
 }

@@ -32,7 +32,7 @@ func TestRejectedRoutes(t *testing.T) {
 			envoytest.Eventually(t, "the cluster has changed", func() bool { return g.Stat(t, "cluster_manager.cluster_modified") > 0 })
 			time.Sleep(removalGrace + time.Second)
 			g.reaches(t, "app.test", "old")
-			equal(t, "rollout", g.server.Rollout(edgeProxy(), revision), ads.Rollout{Connected: 1, Rejecting: 1})
+			equal(t, "rollout", g.server.Progress(edgeProxy(), revision), ads.Progress{Connected: 1, Rejecting: 1})
 			for _, push := range g.server.sent()[sentBefore:] {
 				if push.TypeURL == wire.RouteType {
 					t.Errorf("the routes were sent again: %+v", push)
@@ -43,7 +43,7 @@ func TestRejectedRoutes(t *testing.T) {
 			g.server.awaitLive(t, revision)
 			g.reaches(t, "app.test", "new")
 			g.awaitClusters(t, "new", "other")
-			equal(t, "rollout of the fix", g.server.Rollout(edgeProxy(), revision), ads.Rollout{Connected: 1, Applied: 1})
+			equal(t, "rollout of the fix", g.server.Progress(edgeProxy(), revision), ads.Progress{Connected: 1, Applied: 1})
 		})
 
 		equal(t, "updates that Envoy rejected", g.Stat(t, ".update_rejected"), 1)

@@ -87,11 +87,11 @@ func (s *xdsServer) rejected() []ads.Rejection {
 func (s *xdsServer) awaitLive(t *testing.T, revision cache.Revision) {
 	t.Helper()
 	impatience := time.After(time.Minute)
-	for !s.Rollout(edgeProxy(), revision).Live() {
+	for !s.Progress(edgeProxy(), revision).Live() {
 		select {
 		case <-s.applied:
 		case <-impatience:
-			t.Fatalf("revision %d never went live: %+v", revision, s.Rollout(edgeProxy(), revision))
+			t.Fatalf("revision %d never went live: %+v", revision, s.Progress(edgeProxy(), revision))
 		}
 	}
 }

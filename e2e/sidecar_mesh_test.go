@@ -69,7 +69,7 @@ func (m *sidecarMesh) reports(t *testing.T, proxy model.Proxy, want ...model.Rea
 func (m *sidecarMesh) awaitLive(t *testing.T, proxy model.Proxy) {
 	t.Helper()
 	envoytest.Eventually(t, fmt.Sprint(proxy, " is up to date"), func() bool {
-		rollout := m.server.Rollout(proxy, m.revision)
+		rollout := m.server.Progress(proxy, m.revision)
 		if rollout.Rejecting > 0 {
 			t.Fatalf("%s rejects its configuration", proxy)
 		}

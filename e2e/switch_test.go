@@ -23,7 +23,7 @@ func numbered(n int) string { return fmt.Sprint("v", n) }
 
 // pausingFilter holds each request after its route is chosen, and before its cluster is looked up.
 func pausingFilter() []model.HTTPFilter {
-	return []model.HTTPFilter{{Name: "pause", Position: model.Authorize, Config: func(model.Context) (proto.Message, error) {
+	return []model.HTTPFilter{{Name: "pause", Position: model.PositionAuthorize, Config: func(model.HookContext) (proto.Message, error) {
 		return &faultv3.HTTPFault{Delay: &commonfaultv3.FaultDelay{
 			FaultDelaySecifier: &commonfaultv3.FaultDelay_FixedDelay{FixedDelay: durationpb.New(20 * time.Millisecond)},
 			Percentage:         &typev3.FractionalPercent{Numerator: 100},

@@ -78,7 +78,7 @@ func TestUnresolvedClusterHoldsUpNothing(t *testing.T) {
 
 // tuned gives a service's cluster a connect timeout, and has it wait for its endpoints for ever.
 func tuned(s scenario, service string, connectTimeout time.Duration) scenario {
-	s.options.Hooks.EditCluster = func(_ model.Context, c *clusterv3.Cluster) error {
+	s.options.Hooks.EditCluster = func(_ model.HookContext, c *clusterv3.Cluster) error {
 		if c.Name == clusterOf(service) {
 			c.ConnectTimeout = durationpb.New(connectTimeout)
 			c.EdsClusterConfig.EdsConfig.InitialFetchTimeout = durationpb.New(0)

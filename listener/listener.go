@@ -36,8 +36,8 @@ type Spec struct {
 	OtherAddresses []netip.Addr
 	Port           uint16
 	// DualStack has a listener on "::" accept IPv4 too.
-	DualStack bool
-	Capture   Capture
+	DualStack    bool
+	Interception Interception
 	// TLS and DetectHTTP read a connection's first bytes, so that chains can be picked by
 	// server name and protocol. Changing either closes every connection.
 	TLS, DetectHTTP bool
@@ -53,12 +53,12 @@ type Spec struct {
 	Fallback *Chain
 }
 
-// Capture is a listener's part in serving connections that were redirected to the proxy.
-type Capture uint8
+// Interception is a listener's part in serving connections that were redirected to the proxy.
+type Interception uint8
 
 const (
-	// NoCapture is for connections that are made to the listener itself.
-	NoCapture Capture = iota
+	// NoInterception is for connections that are made to the listener itself.
+	NoInterception Interception = iota
 	// Restore picks chains by the address that a connection was bound for.
 	Restore
 	// HandOver also passes it to the Virtual listener for that address, if there is one.
@@ -77,7 +77,7 @@ func (s Spec) Validate() error {
 	}
 	faults.Require(!s.DualStack || s.Address == netip.IPv6Unspecified(), "dualStack", "needs the address ::")
 	faults.Add("port", check.Port(s.Port))
-	faults.Require(s.Capture <= Virtual, "capture", "is not known")
+	faults.Require(s.Interception <= Virtual, "capture", "is not known")
 	faults.Add("detectTimeout", check.Timeout(&s.DetectTimeout))
 	faults.Require(len(s.Chains) > 0 || s.Fallback != nil, "chains", "must not be empty")
 	names, matches := map[string]bool{}, map[Match]bool{}
@@ -107,7 +107,7 @@ func Build(s Spec) *listenerv3.Listener {
 	for _, address := range s.OtherAddresses {
 		built.AdditionalAddresses = append(built.AdditionalAddresses, &listenerv3.AdditionalAddress{Address: buildAddress(address, s.Port)})
 	}
-	switch s.Capture {
+	switch s.Interception {
 	case HandOver:
 		built.UseOriginalDst = wrapperspb.Bool(true)
 	case Virtual:
@@ -141,7 +141,7 @@ func buildListenerFilters(s Spec) []*listenerv3.ListenerFilter {
 			ConfigType: &listenerv3.ListenerFilter_TypedConfig{TypedConfig: wire.Pack(config)},
 		})
 	}
-	if s.Capture == Restore {
+	if s.Interception == Restore {
 		add("original_dst", &originaldstv3.OriginalDst{})
 	}
 	if s.ProxyProtocol {

@@ -49,7 +49,7 @@ bootstrap: {clusters: [otel]}
 				TLS:              listener.TLSSettings{MinVersion: "1.2"},
 				HTTP:             listener.HTTPSettings{Tracing: &listener.Tracing{Cluster: "otel", ServiceName: "edge", SamplePercent: new(0.5)}},
 			},
-			Bootstrap: model.BootstrapFacts{Clusters: []string{"otel"}},
+			Bootstrap: model.BootstrapOptions{Clusters: []string{"otel"}},
 		}},
 	}
 	for _, test := range tests {

@@ -22,7 +22,7 @@ import (
 // Hooks extend a translation. Any may be nil.
 //
 // A hook must be a pure function of its arguments and of what it reads through its
-// [Context]. It is then called again only when one of those changes. It must not
+// [HookContext]. It is then called again only when one of those changes. It must not
 // modify what it reads, keep its context, or call the cache that runs it. One
 // translation or cache calls one hook at a time.
 //
@@ -32,55 +32,55 @@ import (
 // reported as that, so it can point at the object and field to correct.
 type Hooks struct {
 	// Kinds are the embedder's own kinds of object.
-	Kinds []Kind
+	Kinds []CustomKind
 	// HTTPFilters are in every filter chain, by position and then in this order.
 	HTTPFilters []HTTPFilter
 	// Resources adds to a proxy's output. On failure it adds nothing.
-	Resources func(Context) ([]Resource, error)
+	Resources func(HookContext) ([]ExtraResource, error)
 
 	// Module finds the code of a WasmPlugin whose URL no proxy can fetch, such as an image's. It
 	// must not fetch either: pull elsewhere, and put the outcome in the set for it to read. Its context
 	// has the zero proxy. On failure the plugin's requests fare as its fail strategy says.
-	Module func(Context, ModuleRef) (Module, error)
+	Module func(HookContext, ModuleRef) (Module, error)
 
 	// The edits change a built message in place, and may not rename it.
 
 	// EditRoute is called for each Envoy route of a rule. It may name the cluster of
 	// any service. On failure the rule answers 500.
-	EditRoute func(Context, *routev3.Route) error
+	EditRoute func(HookContext, *routev3.Route) error
 	// EditVirtualHost sees a host without its routes, and may not add any or change
 	// its domains. On failure the host answers 500.
-	EditVirtualHost func(Context, *routev3.VirtualHost) error
+	EditVirtualHost func(HookContext, *routev3.VirtualHost) error
 	// EditCluster leaves, on failure, a cluster with no endpoints, which answers 503.
-	EditCluster func(Context, *clusterv3.Cluster) error
+	EditCluster func(HookContext, *clusterv3.Cluster) error
 	// EditConnectionManager may not change where routes come from, or remove a filter.
 	// On failure the filter chain closes its connections.
-	EditConnectionManager func(Context, *hcmv3.HttpConnectionManager) error
+	EditConnectionManager func(HookContext, *hcmv3.HttpConnectionManager) error
 	// EditListener sees a listener without its filter chains, and may not add any. On
 	// failure the port is not opened.
-	EditListener func(Context, *listenerv3.Listener) error
+	EditListener func(HookContext, *listenerv3.Listener) error
 }
 
-// Kind declares a kind of object, and the ways in which it is used. One with no
+// CustomKind declares a kind of object, and the ways in which it is used. One with no
 // function is only read by other hooks, as a policy is.
 //
 // All proxies share what these functions give, so their context has the zero proxy.
 // A reference to another namespace reaches them only if a ReferenceGrant allows it.
-type Kind struct {
+type CustomKind struct {
 	schema.GroupKind
 	// Lower turns an object into objects of the kinds that xdskit reads. They act as
 	// if they were in the set, unless it has their keys; they get no status, and their
 	// problems are the object's. Lower reads only the set's own objects.
-	Lower func(ctx Context, object Object) ([]Object, error)
+	Lower func(ctx HookContext, object Object) ([]Object, error)
 	// Filter resolves an ExtensionRef filter. On failure the rule answers 500.
-	Filter func(ctx Context, ref Key) (route.Filters, error)
+	Filter func(ctx HookContext, ref Key) (route.Filters, error)
 	// Backend resolves a backendRef, whose port may be zero. The cluster is that of a
 	// service, of the bootstrap, or one that Resources adds. On failure the backend's
 	// share answers 500.
-	Backend func(ctx Context, ref Key, port uint16) (cluster.Name, error)
+	Backend func(ctx HookContext, ref Key, port uint16) (cluster.Name, error)
 	// Certificate resolves a listener's certificateRef. On failure the listener does
 	// not serve.
-	Certificate func(ctx Context, ref Key) (listener.KeyPair, error)
+	Certificate func(ctx HookContext, ref Key) (listener.KeyPair, error)
 }
 
 // HTTPFilter adds a filter to the chain. The list is fixed by the options, since a
@@ -93,36 +93,36 @@ type HTTPFilter struct {
 	Disabled bool
 	// Config returns the filter's configuration. On failure the filter chain closes its
 	// connections.
-	Config func(Context) (proto.Message, error)
+	Config func(HookContext) (proto.Message, error)
 }
 
 // FilterPosition is a place in the chain of HTTP filters, which ends in the router.
 type FilterPosition string
 
 const (
-	// Authenticate comes first, since all else may depend on who the client is.
-	Authenticate FilterPosition = "authenticate"
-	// Authorize refuses requests before they use up a limit.
-	Authorize FilterPosition = "authorize"
-	// Limit refuses requests before any work is spent on them.
-	Limit FilterPosition = "limit"
-	// Transform comes last, so that the guards see a request as it was sent.
-	Transform FilterPosition = "transform"
+	// PositionAuthenticate comes first, since all else may depend on who the client is.
+	PositionAuthenticate FilterPosition = "authenticate"
+	// PositionAuthorize refuses requests before they use up a limit.
+	PositionAuthorize FilterPosition = "authorize"
+	// PositionLimit refuses requests before any work is spent on them.
+	PositionLimit FilterPosition = "limit"
+	// PositionTransform comes last, so that the guards see a request as it was sent.
+	PositionTransform FilterPosition = "transform"
 )
 
-// Resource is an xDS resource of any type. Its name must be the one in the message, and
+// ExtraResource is an xDS resource of any type. Its name must be the one in the message, and
 // not like xdskit's own: those hold "/" or "|", or are Istio's for passthrough.
-type Resource struct {
+type ExtraResource struct {
 	Name    string
 	Message proto.Message
 }
 
-// Context is all that a hook may depend on. It records each look-up, misses included. Objects come
+// HookContext is all that a hook may depend on. It records each look-up, misses included. Objects come
 // as [Set.Get] gives them, without their origin. It is valid until the hook returns, on the goroutine
 // that called it.
 //
 // Methods may be added. To fake one in a test, embed the interface in a struct.
-type Context interface {
+type HookContext interface {
 	// Get returns the object with a key, or nil.
 	Get(key Key) Object
 	// List returns every object of a kind in [Hooks.Kinds], oldest first and then by key.
@@ -138,7 +138,7 @@ type Context interface {
 	// for a gateway, and a service or the proxy's Namespace for a sidecar. There is at least one.
 	Sources() []Key
 	// UseCluster has a service's cluster built for the proxy, so that a filter can call
-	// it, or says why it cannot be. It is not for the hooks of a [Kind], which have no proxy.
+	// it, or says why it cannot be. It is not for the hooks of a [CustomKind], which have no proxy.
 	UseCluster(cluster.Name) error
 	// Report adds a problem without failing. Its object defaults to the first source,
 	// its reason to InvalidValue, and its effect to Ignored.
@@ -153,14 +153,14 @@ func (h Hooks) validate() error {
 		field := check.Item("kinds", i)
 		faults.Add(field+".kind", check.Name(k.Kind))
 		faults.Require(!kind.IsRead(k.GroupKind), field, "is a kind that xdskit reads itself")
-		faults.Require(!slices.ContainsFunc(h.Kinds[:i], func(earlier Kind) bool { return earlier.GroupKind == k.GroupKind }), field, "is declared twice")
+		faults.Require(!slices.ContainsFunc(h.Kinds[:i], func(earlier CustomKind) bool { return earlier.GroupKind == k.GroupKind }), field, "is declared twice")
 	}
 	for i, f := range h.HTTPFilters {
 		field := check.Item("httpFilters", i)
 		faults.Add(field+".name", check.Name(f.Name))
 		faults.Require(!slices.ContainsFunc(h.HTTPFilters[:i], func(earlier HTTPFilter) bool { return earlier.Name == f.Name }), field+".name", "is that of an earlier filter")
 		faults.Require(!isBuiltInFilter(f.Name), field+".name", "is that of a built-in filter")
-		faults.Require(f.Position.rank() >= 0, field+".position", "must be Authenticate, Authorize, Limit or Transform")
+		faults.Require(f.Position.rank() >= 0, field+".position", "must be one of the Position constants")
 		faults.Require(f.Config != nil, field+".config", "must be set")
 	}
 	return faults.Err()
@@ -171,7 +171,7 @@ func isBuiltInFilter(name string) bool {
 }
 
 func (p FilterPosition) rank() int {
-	return slices.Index([]FilterPosition{Authenticate, Authorize, Limit, Transform}, p)
+	return slices.Index([]FilterPosition{PositionAuthenticate, PositionAuthorize, PositionLimit, PositionTransform}, p)
 }
 
 // Compare orders positions as a request meets them.

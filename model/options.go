@@ -42,12 +42,12 @@ type Options struct {
 	// is named by its listener but is not in the output.
 	AssumeRefs bool `yaml:"assumeRefs"`
 
-	Backends  BackendOptions  `yaml:"backends"`
-	Listeners ListenerOptions `yaml:"listeners"`
-	Ingress   IngressOptions  `yaml:"ingress"`
-	Mesh      MeshOptions     `yaml:"mesh"`
-	Plugins   PluginOptions   `yaml:"plugins"`
-	Bootstrap BootstrapFacts  `yaml:"bootstrap"`
+	Backends  BackendOptions   `yaml:"backends"`
+	Listeners ListenerOptions  `yaml:"listeners"`
+	Ingress   IngressOptions   `yaml:"ingress"`
+	Mesh      MeshOptions      `yaml:"mesh"`
+	Plugins   PluginOptions    `yaml:"plugins"`
+	Bootstrap BootstrapOptions `yaml:"bootstrap"`
 
 	Hooks Hooks `yaml:"-"`
 
@@ -113,8 +113,8 @@ type ListenerOptions struct {
 	ScopedRoutes bool `yaml:"scopedRoutes"`
 }
 
-// BootstrapFacts describe a bootstrap that xdskit did not write.
-type BootstrapFacts struct {
+// BootstrapOptions describe a bootstrap that xdskit did not write.
+type BootstrapOptions struct {
 	// ConfigSource is where endpoints, routes and secrets come from.
 	ConfigSource cluster.ConfigSource `yaml:"configSource"`
 	// Clusters are those that it defines. They may be used, and are never built.
@@ -189,7 +189,7 @@ func (o ListenerOptions) validate() error {
 	return faults.Err()
 }
 
-func (b BootstrapFacts) validate() error {
+func (b BootstrapOptions) validate() error {
 	var faults check.Faults
 	faults.Add("configSource", b.ConfigSource.Validate())
 	for i, name := range b.Clusters {

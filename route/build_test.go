@@ -44,7 +44,7 @@ func TestBuild(t *testing.T) {
 		{
 			name: "a match is written as Envoy sees the request",
 			spec: route.Spec{Backends: toWeb, Match: route.Match{
-				Path:    route.Path{Type: route.Exact, Value: "/%7e%2F%41"},
+				Path:    route.Path{Type: route.PathExact, Value: "/%7e%2F%41"},
 				Headers: []route.ValueMatch{{Name: "Host", Value: "a.test"}},
 			}},
 			want: `routes {match {path: "/~%2FA" headers {name: ":authority" string_match {exact: "a.test"}}} route {cluster: "web" timeout {}}}`,

@@ -9,7 +9,7 @@ import (
 
 func ExampleBuild() {
 	spec := route.Spec{
-		Match:    route.Match{Path: route.Path{Type: route.Prefix, Value: "/api"}},
+		Match:    route.Match{Path: route.Path{Type: route.PathPrefix, Value: "/api"}},
 		Backends: []route.Backend{{Cluster: cluster.Name{Port: 80, Host: "api.internal"}}},
 	}
 	if err := spec.Validate(); err != nil {

@@ -35,7 +35,7 @@ func (f Filters) validate(match Match) error {
 	if f.Rewrite != nil {
 		faults.Add("rewrite", f.Rewrite.Validate())
 	}
-	faults.Require(!f.pathChange().replacesPrefix() || match.Path.Type == Prefix || match.Path.Type == TextPrefix, "", "a prefix can be replaced only with a prefix match")
+	faults.Require(!f.pathChange().replacesPrefix() || match.Path.Type == PathPrefix || match.Path.Type == PathTextPrefix, "", "a prefix can be replaced only with a prefix match")
 	for i, mirror := range f.Mirrors {
 		faults.AddItem("mirrors", i, mirror.validate())
 	}

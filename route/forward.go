@@ -45,7 +45,7 @@ func forward(built *routev3.Route, s Spec, site Site) {
 	for _, key := range s.Hash {
 		action.HashPolicy = append(action.HashPolicy, key.build())
 	}
-	for _, limit := range s.Limits {
+	for _, limit := range s.RateLimits {
 		action.RateLimits = append(action.RateLimits, limit.build())
 	}
 	for _, mirror := range s.Filters.Mirrors {

@@ -42,7 +42,7 @@ const (
 type Path struct {
 	Value string
 	Type  PathType
-	// IgnoreCase has no effect on a Regex.
+	// IgnoreCase has no effect on a PathRegex.
 	IgnoreCase bool
 }
 
@@ -50,15 +50,15 @@ type Path struct {
 type PathType uint8
 
 const (
-	// Prefix matches whole segments: "/api" and "/api/" both match "/api" and
+	// PathPrefix matches whole segments: "/api" and "/api/" both match "/api" and
 	// "/api/v1", but not "/apiary". An empty value means "/".
-	Prefix PathType = iota
-	// Exact matches one path.
-	Exact
-	// Regex is an RE2 expression that must match the whole path.
-	Regex
-	// TextPrefix matches any path that starts with the value: "/api" matches "/apiary" too.
-	TextPrefix
+	PathPrefix PathType = iota
+	// PathExact matches one path.
+	PathExact
+	// PathRegex is an RE2 expression that must match the whole path.
+	PathRegex
+	// PathTextPrefix matches any path that starts with the value: "/api" matches "/apiary" too.
+	PathTextPrefix
 )
 
 // Validate reports all that would make Envoy refuse the match, and paths that no
@@ -84,23 +84,23 @@ func (m Match) Validate() error {
 
 func (p Path) validate() error {
 	switch {
-	case p.Type > TextPrefix:
+	case p.Type > PathTextPrefix:
 		return errors.New("the type must be Prefix, Exact, Regex or TextPrefix")
-	case p.Type == Regex:
+	case p.Type == PathRegex:
 		_, err := check.Regex(p.Value)
 		return err
-	case p.Type == Prefix && p.Value == "":
+	case p.Type == PathPrefix && p.Value == "":
 		return nil
 	}
 	if err := check.URLPath(p.Value); err != nil {
 		return err
 	}
-	if p.Type == Prefix && strings.HasSuffix(p.Value, "//") {
+	if p.Type == PathPrefix && strings.HasSuffix(p.Value, "//") {
 		return fmt.Errorf("%.80q is no prefix of whole segments; remove a slash from its end", p.Value)
 	}
 	path := normalize(p.Value)
 	for _, removed := range [...]string{"/./", "/../", `\`} {
-		if strings.Contains(path, removed) || p.Type != TextPrefix && len(removed) > 2 && strings.HasSuffix(path, removed[:len(removed)-1]) {
+		if strings.Contains(path, removed) || p.Type != PathTextPrefix && len(removed) > 2 && strings.HasSuffix(path, removed[:len(removed)-1]) {
 			return fmt.Errorf("%.80q can never match, as paths are normalized first; remove the %s", p.Value, removed)
 		}
 	}
@@ -118,9 +118,9 @@ func (m Match) Specificity() uint64 {
 	const digit = 1<<16 - 1
 	path := digit
 	switch m.Path.Type {
-	case Regex:
+	case PathRegex:
 		path = digit - 1
-	case Prefix, TextPrefix:
+	case PathPrefix, PathTextPrefix:
 		path = min(len(m.Path.stem()), digit-2)
 	}
 	var rank uint64
@@ -159,11 +159,11 @@ func normalize(path string) string {
 func (m Match) build(site Site) *routev3.RouteMatch {
 	built := &routev3.RouteMatch{}
 	switch stem := m.Path.stem(); {
-	case m.Path.Type == Exact:
+	case m.Path.Type == PathExact:
 		built.PathSpecifier = &routev3.RouteMatch_Path{Path: normalize(m.Path.Value)}
-	case m.Path.Type == Regex:
+	case m.Path.Type == PathRegex:
 		built.PathSpecifier = &routev3.RouteMatch_SafeRegex{SafeRegex: buildRegex(m.Path.Value, site)}
-	case m.Path.Type == TextPrefix:
+	case m.Path.Type == PathTextPrefix:
 		built.PathSpecifier = &routev3.RouteMatch_Prefix{Prefix: normalize(m.Path.Value)}
 	case stem == "":
 		built.PathSpecifier = &routev3.RouteMatch_Prefix{Prefix: "/"}

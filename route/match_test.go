@@ -10,8 +10,8 @@ import (
 func TestMatchesOrderFromTheMostSpecific(t *testing.T) {
 	one, two := make([]route.ValueMatch, 1), make([]route.ValueMatch, 2)
 	ordered := []route.Match{
-		{Path: route.Path{Type: route.Exact, Value: "/"}},
-		{Path: route.Path{Type: route.Regex, Value: ".*"}},
+		{Path: route.Path{Type: route.PathExact, Value: "/"}},
+		{Path: route.Path{Type: route.PathRegex, Value: ".*"}},
 		prefix("/ab"),
 		prefix("/%41/"),
 		{Method: "GET"},

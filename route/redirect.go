@@ -102,11 +102,11 @@ func (r Redirect) apply(base *routev3.Route, site Site) []*routev3.Route {
 	case site.Host != "" && !strings.HasPrefix(site.Host, "*"):
 		action.HostRedirect = site.Host
 	default:
-		hostHasPort := ValueMatch{Name: ":authority", Value: ".*:[0-9]+", Type: Matches}
+		hostHasPort := ValueMatch{Name: ":authority", Value: ".*:[0-9]+", Type: ValueRegex}
 		withPort := proto.CloneOf(base)
 		withPort.Match.Headers = append(withPort.Match.Headers, hostHasPort.buildHeader(site))
 		if r.Scheme != "" && port != schemePort(site.TLS) { // Envoy itself drops the old scheme's port
-			ownPort := ValueMatch{Name: ":authority", Value: fmt.Sprint(".*:", schemePort(site.TLS)), Type: Matches}.buildHeader(site)
+			ownPort := ValueMatch{Name: ":authority", Value: fmt.Sprint(".*:", schemePort(site.TLS)), Type: ValueRegex}.buildHeader(site)
 			ownPort.InvertMatch = true
 			withPort.Match.Headers = append(withPort.Match.Headers, ownPort)
 		}

@@ -78,7 +78,7 @@ func (r *Retry) build() *routev3.RetryPolicy {
 		built.RetryBackOff = &routev3.RetryPolicy_RetryBackOff{BaseInterval: durationpb.New(r.Backoff)}
 	}
 	if r.OnlyIdempotent {
-		others := ValueMatch{Name: ":method", Type: Matches, Value: "POST|PATCH|LOCK", Invert: true}
+		others := ValueMatch{Name: ":method", Type: ValueRegex, Value: "POST|PATCH|LOCK", Invert: true}
 		built.RetriableRequestHeaders = []*routev3.HeaderMatcher{others.buildHeader(Site{})}
 	}
 	if r.OtherEndpoints {

@@ -76,7 +76,7 @@ type prefixSwap struct {
 // prefixSwaps returns the swaps that together replace whole segments. A single
 // one would turn "/old/x" into "//x" or "/newx".
 func prefixSwaps(match Path, change PathChange) []prefixSwap {
-	if match.Type == TextPrefix {
+	if match.Type == PathTextPrefix {
 		whole := prefixSwap{from: normalize(match.Value), to: cmp.Or(change.Value, "/")}
 		if change.Value == "" && !strings.HasSuffix(whole.from, "/") {
 			return []prefixSwap{{from: whole.from + "/", to: "/"}, whole}

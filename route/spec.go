@@ -38,10 +38,10 @@ type Spec struct {
 	// BackendCookie, if set, tells each client which of Backends it got, and keeps it there
 	// whatever becomes of the weights.
 	BackendCookie *Cookie
-	// Limits say under which names a rate limit filter counts each client's requests. They do
+	// RateLimits say under which names a rate limit filter counts each client's requests. They do
 	// nothing where the listener has no such filter.
-	Limits  []Limit
-	Tracing *Tracing
+	RateLimits []RateLimit
+	Tracing    *Tracing
 	// StatPrefix, if set, has Envoy count the route's requests under that name.
 	StatPrefix string
 }
@@ -87,8 +87,8 @@ func (s Spec) Validate() error {
 	faults.Require(totalWeight <= math.MaxUint32, "backends", "the weights add up to more than 4294967295; use smaller ones")
 	faults.Add("timeout", check.Timeout(&s.Timeout))
 	faults.Add("idleTimeout", check.Timeout(s.IdleTimeout))
-	for i, limit := range s.Limits {
-		faults.AddItem("limits", i, limit.validate())
+	for i, limit := range s.RateLimits {
+		faults.AddItem("rateLimits", i, limit.validate())
 	}
 	faults.Add("tracing", s.Tracing.validate())
 	if s.Retry != nil {

@@ -29,25 +29,25 @@ type ValueMatch struct {
 type ValueType uint8
 
 const (
-	// Equals matches one value.
-	Equals ValueType = iota
-	// Matches is an RE2 expression that must match the whole value.
-	Matches
-	// StartsWith matches the values with a prefix.
-	StartsWith
-	// Present matches any value.
-	Present
+	// ValueExact matches one value.
+	ValueExact ValueType = iota
+	// ValueRegex is an RE2 expression that must match the whole value.
+	ValueRegex
+	// ValuePrefix matches the values with a prefix.
+	ValuePrefix
+	// ValuePresent matches any value.
+	ValuePresent
 )
 
 // Validate reports a type or value that Envoy would refuse.
 func (t ValueType) Validate(value string) error {
 	switch {
-	case t > Present:
+	case t > ValuePresent:
 		return errors.New("the type must be Equals, Matches, StartsWith or Present")
-	case t == Matches:
+	case t == ValueRegex:
 		_, err := check.Regex(value)
 		return err
-	case t == StartsWith && value == "":
+	case t == ValuePrefix && value == "":
 		return errors.New("a prefix must not be empty")
 	}
 	return check.HeaderValue(value)
@@ -68,7 +68,7 @@ func (v ValueMatch) buildHeader(site Site) *routev3.HeaderMatcher {
 	if built.Name == "host" {
 		built.Name = ":authority"
 	}
-	if v.Type == Present {
+	if v.Type == ValuePresent {
 		built.HeaderMatchSpecifier = &routev3.HeaderMatcher_PresentMatch{PresentMatch: true}
 		return built
 	}
@@ -79,7 +79,7 @@ func (v ValueMatch) buildHeader(site Site) *routev3.HeaderMatcher {
 
 func (v ValueMatch) buildQueryParam(site Site) *routev3.QueryParameterMatcher {
 	built := &routev3.QueryParameterMatcher{Name: v.Name}
-	if v.Type == Present {
+	if v.Type == ValuePresent {
 		built.QueryParameterMatchSpecifier = &routev3.QueryParameterMatcher_PresentMatch{PresentMatch: true}
 	} else {
 		built.QueryParameterMatchSpecifier = &routev3.QueryParameterMatcher_StringMatch{StringMatch: v.Type.Build(v.Value, site)}
@@ -88,18 +88,18 @@ func (v ValueMatch) buildQueryParam(site Site) *routev3.QueryParameterMatcher {
 }
 
 func (v ValueMatch) buildCookie(site Site) *routev3.CookieMatcher {
-	if v.Type == Present {
-		v.Type, v.Value = Matches, ".*"
+	if v.Type == ValuePresent {
+		v.Type, v.Value = ValueRegex, ".*"
 	}
 	return &routev3.CookieMatcher{Name: v.Name, StringMatch: v.Type.Build(v.Value, site)}
 }
 
-// Build returns the matcher of a valid value, for any type but Present.
+// Build returns the matcher of a valid value, for any type but ValuePresent.
 func (t ValueType) Build(value string, site Site) *matcherv3.StringMatcher {
 	switch t {
-	case Matches:
+	case ValueRegex:
 		return &matcherv3.StringMatcher{MatchPattern: &matcherv3.StringMatcher_SafeRegex{SafeRegex: buildRegex(value, site)}}
-	case StartsWith:
+	case ValuePrefix:
 		return &matcherv3.StringMatcher{MatchPattern: &matcherv3.StringMatcher_Prefix{Prefix: value}}
 	}
 	return &matcherv3.StringMatcher{MatchPattern: &matcherv3.StringMatcher_Exact{Exact: value}}

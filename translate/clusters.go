@@ -19,11 +19,11 @@ type DeltaRequest struct {
 
 // ClusterDelta is what to send in a delta CDS response. Both lists are sorted by name.
 type ClusterDelta struct {
-	// Send has the clusters that changed, and those that the proxy lacks.
-	Send []*clusterv3.Cluster
-	// Remove has the watched names that are no longer built. A name that does not
+	// Changed has the clusters that changed, and those that the proxy lacks.
+	Changed []*clusterv3.Cluster
+	// Removed has the watched names that are no longer built. A name that does not
 	// parse as a [cluster.Name], and was not built before, is someone else's and stays.
-	Remove []string
+	Removed []string
 }
 
 // DeltaClusters serves a control plane that keeps only the names that each proxy
@@ -77,7 +77,7 @@ func (r *Result) DeltaClusters(old *Result, watched []string) ClusterDelta {
 		}
 	}
 	changes.sort()
-	return ClusterDelta{Send: decode[clusterv3.Cluster](changes.Changed), Remove: changes.Removed}
+	return ClusterDelta{Changed: decode[clusterv3.Cluster](changes.Changed), Removed: changes.Removed}
 }
 
 func isOurs(name string) bool {

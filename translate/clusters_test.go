@@ -48,10 +48,10 @@ func TestDeltaClustersFollowsWhatIsWatched(t *testing.T) {
 				t.Fatal(err)
 			}
 			var sent []string
-			for _, built := range delta.Send {
+			for _, built := range delta.Changed {
 				sent = append(sent, built.Name)
 			}
-			if d := cmp.Diff(c.send, sent) + cmp.Diff(c.remove, delta.Remove); d != "" {
+			if d := cmp.Diff(c.send, sent) + cmp.Diff(c.remove, delta.Removed); d != "" {
 				t.Error(d)
 			}
 		})

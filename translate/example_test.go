@@ -19,7 +19,7 @@ func Example() {
 			{Port: 80, Endpoints: []endpoint.Endpoint{{Address: "192.0.2.1", Port: 3000}}},
 		}},
 		model.Route{Name: "shop", Rules: []route.Spec{{
-			Match:    route.Match{Path: route.Path{Type: route.Prefix, Value: "/api"}},
+			Match:    route.Match{Path: route.Path{Type: route.PathPrefix, Value: "/api"}},
 			Backends: []route.Backend{{Cluster: cluster.Name{Host: "shop.internal", Port: 80}}},
 		}}},
 	)

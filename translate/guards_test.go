@@ -61,8 +61,8 @@ func TestADenyListRefusesARangeThatNoClientIsIn(t *testing.T) {
 }
 
 func TestAHookMayNotTakeTheNameOfAnIngressFilter(t *testing.T) {
-	config := func(model.Context) (proto.Message, error) { return nil, nil }
-	hooks := model.Hooks{HTTPFilters: []model.HTTPFilter{{Name: filter.BodyName, Position: model.Transform, Config: config}}}
+	config := func(model.HookContext) (proto.Message, error) { return nil, nil }
+	hooks := model.Hooks{HTTPFilters: []model.HTTPFilter{{Name: filter.BodyName, Position: model.PositionTransform, Config: config}}}
 	if err := (model.Options{Hooks: hooks}).Validate(); err == nil || !strings.Contains(err.Error(), "built-in filter") {
 		t.Errorf("got %v, want a refusal", err)
 	}

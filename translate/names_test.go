@@ -55,9 +55,6 @@ func TestResourceNamesStayAsReleased(t *testing.T) {
 			}
 		}
 	}
-	if os.Getenv("ZZ") != "" {
-		os.WriteFile("testdata/names.txt", []byte(strings.Join(lines, "\n")+"\n"), 0o644)
-	}
 	record, err := os.ReadFile("testdata/names.txt")
 	if err != nil {
 		t.Fatal(err)

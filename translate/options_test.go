@@ -35,9 +35,9 @@ func outputUnder(t *testing.T, options model.Options) string {
 	return string(text)
 }
 
-func withBackends(o model.BackendOptions) model.Options   { return model.Options{Backends: o} }
-func withListeners(o model.ListenerOptions) model.Options { return model.Options{Listeners: o} }
-func withBootstrap(f model.BootstrapFacts) model.Options  { return model.Options{Bootstrap: f} }
+func withBackends(o model.BackendOptions) model.Options    { return model.Options{Backends: o} }
+func withListeners(o model.ListenerOptions) model.Options  { return model.Options{Listeners: o} }
+func withBootstrap(f model.BootstrapOptions) model.Options { return model.Options{Bootstrap: f} }
 func withTLS(s listener.TLSSettings) model.Options {
 	return withListeners(model.ListenerOptions{TLS: s})
 }
@@ -104,10 +104,10 @@ func TestEachOptionChangesTheOutput(t *testing.T) {
 		{"tracing serviceName", withTracing(listener.Tracing{Cluster: collector, ServiceName: "edge"}), `"service_name":"edge"`, ""},
 		{"tracing samplePercent", withTracing(listener.Tracing{Cluster: collector, SamplePercent: new(0.5)}), `"numerator":5000,`, ""},
 
-		{"configSource cluster", withBootstrap(model.BootstrapFacts{ConfigSource: cluster.ConfigSource{Cluster: "xds"}}), `"api_type":"GRPC"`, `"ads"`},
-		{"configSource delta", withBootstrap(model.BootstrapFacts{ConfigSource: cluster.ConfigSource{Cluster: "xds", Delta: true}}), `"DELTA_GRPC"`, `"ads"`},
-		{"clusters", withBootstrap(model.BootstrapFacts{Clusters: []string{"outbound|80||" + webHost}}), "", `"name":"outbound|80||` + webHost + `","type"`},
-		{"stockRegexLimit", withBootstrap(model.BootstrapFacts{StockRegexLimit: true}), `"max_program_size":20000`, ""},
+		{"configSource cluster", withBootstrap(model.BootstrapOptions{ConfigSource: cluster.ConfigSource{Cluster: "xds"}}), `"api_type":"GRPC"`, `"ads"`},
+		{"configSource delta", withBootstrap(model.BootstrapOptions{ConfigSource: cluster.ConfigSource{Cluster: "xds", Delta: true}}), `"DELTA_GRPC"`, `"ads"`},
+		{"clusters", withBootstrap(model.BootstrapOptions{Clusters: []string{"outbound|80||" + webHost}}), "", `"name":"outbound|80||` + webHost + `","type"`},
+		{"stockRegexLimit", withBootstrap(model.BootstrapOptions{StockRegexLimit: true}), `"max_program_size":20000`, ""},
 	}
 	without := outputUnder(t, model.Options{})
 	for _, test := range tests {
@@ -151,13 +151,13 @@ func TestInvalidOptionIsNamedByItsKey(t *testing.T) {
 		"listeners.http.tracing.cluster":       withTracing(listener.Tracing{Cluster: "collector"}),
 		"listeners.http.tracing.serviceName":   withTracing(listener.Tracing{Cluster: "outbound|1||a", ServiceName: "\n"}),
 		"listeners.http.tracing.samplePercent": withTracing(listener.Tracing{Cluster: "outbound|1||a", SamplePercent: new(100.5)}),
-		"bootstrap.configSource.cluster":       withBootstrap(model.BootstrapFacts{ConfigSource: cluster.ConfigSource{Cluster: "\n"}}),
-		"bootstrap.configSource.delta":         withBootstrap(model.BootstrapFacts{ConfigSource: cluster.ConfigSource{Delta: true}}),
+		"bootstrap.configSource.cluster":       withBootstrap(model.BootstrapOptions{ConfigSource: cluster.ConfigSource{Cluster: "\n"}}),
+		"bootstrap.configSource.delta":         withBootstrap(model.BootstrapOptions{ConfigSource: cluster.ConfigSource{Delta: true}}),
 		"mesh.rootNamespace":                   {Mesh: model.MeshOptions{RootNamespace: "a.b"}},
 		"mesh.clusterLocal[0]":                 {Mesh: model.MeshOptions{ClusterLocal: []string{"a.*"}}},
 		"mesh.identity.files.key":              {Mesh: model.MeshOptions{Identity: &model.Identity{Files: &model.IdentityFiles{Chain: "a", Authority: "b"}}}},
 		"mesh.networks[0].gateways[0].address": {Mesh: model.MeshOptions{Networks: []model.Network{{Name: "a", Gateways: []model.NetworkGateway{{}}}}}},
-		"bootstrap.clusters[0]":                withBootstrap(model.BootstrapFacts{Clusters: []string{""}}),
+		"bootstrap.clusters[0]":                withBootstrap(model.BootstrapOptions{Clusters: []string{""}}),
 	} {
 		_, err := translate.Build(model.Set{}, model.Proxy{Kind: model.Gateway}, options)
 		if !errors.Is(err, model.ErrInvalidOptions) || !strings.HasPrefix(err.Error(), "invalid options: "+key+": ") {

@@ -94,8 +94,8 @@ func TestPluginsTakeTheirPlacesAmongFilters(t *testing.T) {
 		t.Fatal(err)
 	}
 	var options model.Options
-	for _, position := range []model.FilterPosition{model.Authorize, model.Authenticate} {
-		config := func(model.Context) (proto.Message, error) { return &emptypb.Empty{}, nil }
+	for _, position := range []model.FilterPosition{model.PositionAuthorize, model.PositionAuthenticate} {
+		config := func(model.HookContext) (proto.Message, error) { return &emptypb.Empty{}, nil }
 		options.Hooks.HTTPFilters = append(options.Hooks.HTTPFilters, model.HTTPFilter{Name: string(position), Position: position, Config: config})
 	}
 	all := filtersOf(build(t, set, model.Proxy{Kind: model.Gateway}, options), "tcp/80", func(string) bool { return true })
@@ -179,7 +179,7 @@ func TestModulesAreResolved(t *testing.T) {
 	set := parse(t, "higress WasmPlugin higress-system/p spec: {url: 'images.test/p:1', imagePullSecret: pull, imagePullPolicy: Always}")
 	digest := strings.Repeat("0", 64)
 	byHook := func(module model.Module, err error) (options model.Options) {
-		options.Hooks.Module = func(_ model.Context, ref model.ModuleRef) (model.Module, error) {
+		options.Hooks.Module = func(_ model.HookContext, ref model.ModuleRef) (model.Module, error) {
 			want := model.ModuleRef{URL: "oci://images.test/p:1", PullPolicy: "Always", PullSecret: model.NewKey(schema.GroupKind{Kind: "Secret"}, "higress-system", "pull")}
 			assertEqual(t, "reference", want, ref)
 			return module, err

@@ -119,11 +119,11 @@ func TestDeltaClustersInAMesh(t *testing.T) {
 				t.Fatal(err)
 			}
 			var sent []string
-			for _, built := range delta.Send {
+			for _, built := range delta.Changed {
 				sent = append(sent, built.Name)
 			}
 			assertEqual(t, "sent", c.send, sent)
-			assertEqual(t, "removed", c.remove, delta.Remove)
+			assertEqual(t, "removed", c.remove, delta.Removed)
 		})
 	}
 }

@@ -75,10 +75,10 @@ func (s *server) publish(set model.Set) error {
 func (s *server) logClusterChanges(result *translate.Result) {
 	for stream, watched := range s.watches.current() {
 		delta := result.DeltaClusters(s.published, watched)
-		for _, cluster := range delta.Send {
+		for _, cluster := range delta.Changed {
 			s.log.Info("sending", "cluster", cluster.Name, "stream", stream)
 		}
-		for _, name := range delta.Remove {
+		for _, name := range delta.Removed {
 			s.log.Info("removing", "cluster", name, "stream", stream)
 		}
 	}

@@ -129,7 +129,7 @@ func Example_serve() {
 	group.Go(func() error { return server.Serve(ctx, listener) })
 
 	revision := translations.Store(set)
-	fmt.Println(server.Rollout(proxy, revision).Live()) // has every connected proxy applied it?
+	fmt.Println(server.Progress(proxy, revision).Live()) // has every connected proxy applied it?
 
 	stop()
 	fmt.Println(group.Wait())
@@ -188,7 +188,7 @@ func Example_hooks() {
 	set, proxy := quickstart()
 
 	options := model.Options{Hooks: model.Hooks{
-		EditVirtualHost: func(_ model.Context, host *routev3.VirtualHost) error {
+		EditVirtualHost: func(_ model.HookContext, host *routev3.VirtualHost) error {
 			host.ResponseHeadersToRemove = append(host.ResponseHeadersToRemove, "x-powered-by")
 			return nil
 		},

@@ -42,12 +42,12 @@ func gatewayOptions() model.Options {
 	return model.Options{
 		Listeners: model.ListenerOptions{Address: netip.MustParseAddr("127.0.0.1")},
 		Hooks: model.Hooks{
-			Kinds: []model.Kind{
+			Kinds: []model.CustomKind{
 				{GroupKind: rateLimitPolicyKind},
 				{GroupKind: staticBackendKind, Lower: lowerStaticBackend, Backend: resolveStaticBackend},
 			},
 			HTTPFilters: []model.HTTPFilter{
-				{Name: rateLimitFilter, Position: model.Limit, Config: rateLimitFilterConfig},
+				{Name: rateLimitFilter, Position: model.PositionLimit, Config: rateLimitFilterConfig},
 			},
 			EditRoute: applyRateLimit,
 		},

@@ -40,13 +40,13 @@ type RateLimitPolicy struct {
 }
 
 // rateLimitFilterConfig has no bucket, so the filter limits only the routes that bring one.
-func rateLimitFilterConfig(model.Context) (proto.Message, error) {
+func rateLimitFilterConfig(model.HookContext) (proto.Message, error) {
 	return &ratelimitv3.LocalRateLimit{StatPrefix: rateLimitStats}, nil
 }
 
 // applyRateLimit runs again only when the route or its policies change. If it fails,
 // the route answers 500 rather than go unlimited.
-func applyRateLimit(ctx model.Context, built *routev3.Route) error {
+func applyRateLimit(ctx model.HookContext, built *routev3.Route) error {
 	policies := ctx.Policies(rateLimitPolicyKind, ctx.Sources()[0])
 	if len(policies) == 0 {
 		return nil

@@ -30,7 +30,7 @@ func staticCluster(namespace, name string) cluster.Name {
 }
 
 // lowerStaticBackend gives a service, for which xdskit builds the cluster and endpoints.
-func lowerStaticBackend(_ model.Context, object model.Object) ([]model.Object, error) {
+func lowerStaticBackend(_ model.HookContext, object model.Object) ([]model.Object, error) {
 	backend, err := model.As[StaticBackend](object)
 	if err != nil {
 		return nil, err
@@ -43,7 +43,7 @@ func lowerStaticBackend(_ model.Context, object model.Object) ([]model.Object, e
 	return []model.Object{model.Service{Host: name.Host, Ports: []model.ServicePort{port}}}, nil
 }
 
-func resolveStaticBackend(ctx model.Context, ref model.Key, _ uint16) (cluster.Name, error) {
+func resolveStaticBackend(ctx model.HookContext, ref model.Key, _ uint16) (cluster.Name, error) {
 	if ctx.Get(ref) == nil {
 		return cluster.Name{}, fmt.Errorf("%s: %w", ref, model.ErrNotFound)
 	}

@@ -18,7 +18,7 @@ import (
 type edit[M proto.Message] struct {
 	call
 	name string
-	fn   func(model.Context, M) error
+	fn   func(model.HookContext, M) error
 	// what names the message, and effect is what a failure does to it.
 	what   string
 	effect model.Effect
@@ -30,7 +30,7 @@ var errRenamed = errors.New("it may not change the name")
 
 // apply returns the edited copy of a message, or else the problem that it has reported.
 func (ed edit[M]) apply(e *Engine, run *memo.Run, message M) (edited M, failure *model.Problem) {
-	failure = e.callHook(run, ed.call, ed.name, ed.what, ed.effect, func(ctx model.Context) error {
+	failure = e.callHook(run, ed.call, ed.name, ed.what, ed.effect, func(ctx model.HookContext) error {
 		edited = proto.CloneOf(message)
 		if err := ed.fn(ctx, edited); err != nil {
 			return err
@@ -52,7 +52,7 @@ type call struct {
 }
 
 // callHook reports all that a hook does, and also returns its failure.
-func (e *Engine) callHook(run *memo.Run, c call, name, what string, effect model.Effect, fn func(model.Context) error) (failure *model.Problem) {
+func (e *Engine) callHook(run *memo.Run, c call, name, what string, effect model.Effect, fn func(model.HookContext) error) (failure *model.Problem) {
 	hooked := hook.Call{Proxy: proxyOf(c.layer), Sources: c.sources}
 	hooked.UseCluster = func(run *memo.Run, name cluster.Name) error { return e.useCluster(run, c.layer, name) }
 	problems, err := e.hooks.Run(run, hooked, fn)

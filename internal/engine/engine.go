@@ -12,6 +12,7 @@ import (
 	"github.com/xdskit/xdskit/internal/plugin"
 	"github.com/xdskit/xdskit/internal/secret"
 	"github.com/xdskit/xdskit/internal/service"
+	"github.com/xdskit/xdskit/internal/source"
 	"github.com/xdskit/xdskit/internal/source/gatewayapi"
 	"github.com/xdskit/xdskit/internal/source/higress"
 	"github.com/xdskit/xdskit/internal/source/ingress"
@@ -59,7 +60,7 @@ type Engine struct {
 	feed       *input.Feed
 	table      *hosts.Table
 	hooks      *hook.Runner
-	store      *secret.Store
+	secrets    *secret.Store
 	services   *service.Resolver
 	plugins    *plugin.Catalog
 	gatewayAPI *gatewayapi.Source
@@ -74,8 +75,8 @@ type Engine struct {
 	meshUnits
 	pluginUnits
 	backendUnits
-	secrets *memo.Unit[secretKey, *wire.Resource]
-	added   *memo.Unit[layerID, resourceList]
+	builtSecrets *memo.Unit[secretKey, *wire.Resource]
+	added        *memo.Unit[layerID, resourceList]
 	problemUnits
 
 	tops         map[model.Proxy]layerID
@@ -109,18 +110,21 @@ func (e *Engine) declareSources() {
 	e.feed = input.New(g)
 	e.table = hosts.NewTable(g, e.options.Mesh.ConfigClusters)
 	e.hooks = hook.New(g, e.feed, e.table, e.options.Hooks)
-	e.store = secret.New(g, e.feed, e.options)
-	e.services = service.New(g, e.feed, e.table, e.store, e.options)
+	e.secrets = secret.New(g, e.feed, e.options)
+	e.services = service.New(g, e.feed, e.table, e.secrets, e.options)
 	e.plugins = plugin.New(g, e.feed, e.table, e.services, e.hooks, e.options)
-	istio.New(g, e.feed, e.services, e.table, e.store, e.plugins, e.options)
-	higress.Watch(e.feed, e.services, e.table, e.plugins, e.options)
-	e.gatewayAPI = gatewayapi.New(g, e.feed, e.services, e.table, e.store, e.hooks, e.options)
-	e.ingress = ingress.New(g, e.feed, e.services, e.table, e.store, e.options)
-	e.knative = knative.New(g, e.feed, e.services, e.table, e.store, e.ingress.Claimant, e.options)
-	neutral.New(g, e.feed, e.services, e.table, e.store, e.plugins, e.options)
-	unsupported.Watch(e.feed, e.table, e.hooks.Declares)
+
+	shared := source.Shared{Graph: g, Feed: e.feed, Table: e.table, Services: e.services, Secrets: e.secrets, Options: e.options}
+	istio.Declare(shared, e.plugins)
+	higress.Declare(shared, e.plugins)
+	e.gatewayAPI = gatewayapi.New(shared, e.hooks)
+	e.ingress = ingress.New(shared)
+	e.knative = knative.New(shared, e.ingress.Claimant)
+	neutral.Declare(shared, e.plugins)
+	unsupported.Declare(e.feed, e.table, e.hooks.Declares)
+
 	e.plugins.DeclareReaders()
-	e.planner = mesh.New(g, e.services, e.table, e.store, e.options)
+	e.planner = mesh.New(g, e.services, e.table, e.secrets, e.options)
 }
 
 // declareBuilders lists the units in the order in which they run: each after
@@ -137,8 +141,8 @@ func (e *Engine) declareBuilders() {
 	e.added = memo.NewUnit(g, e.addResources)
 	e.added.Observe(e.publishList)
 	e.declareBackendUnits()
-	e.secrets = memo.NewUnit(g, e.buildSecret)
-	e.secrets.Observe(func(key secretKey, from, to *wire.Resource) { e.publish(key.layer, from, to) })
+	e.builtSecrets = memo.NewUnit(g, e.buildSecret)
+	e.builtSecrets.Observe(func(key secretKey, from, to *wire.Resource) { e.publish(key.layer, from, to) })
 	e.declareProblemUnits()
 }
 
@@ -179,7 +183,7 @@ func (e *Engine) Counts() Counts {
 		LoadAssignments: e.loadAssignments.Runs(),
 		FilterChains:    e.chains.Runs(),
 		Listeners:       e.listeners.Runs() + e.meshListeners.Runs(),
-		Secrets:         e.secrets.Runs(),
+		Secrets:         e.builtSecrets.Runs(),
 		Total:           e.graph.Runs(),
 	}
 }

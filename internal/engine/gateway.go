@@ -13,7 +13,7 @@ import (
 // gatewayUnits build from the table of hosts, for a gateway's layer.
 type gatewayUnits struct {
 	rulesByHost     *memo.Index[hostKey, placedRule]
-	hostsByTable    *memo.Index[tableKey, virtualHost]
+	hostsByConfig   *memo.Index[routeConfigKey, virtualHost]
 	streamsByPort   *memo.Index[portKey, placedStream]
 	datagramsBySite *memo.Index[siteKey, placedDatagrams]
 
@@ -25,7 +25,7 @@ type gatewayUnits struct {
 	virtualHosts *memo.Unit[hostKey, struct{}]
 	crowded      *memo.Unit[hosts.Port, bool]
 	misdirected  *memo.Unit[hosts.SiteID, *wire.Part]
-	routeConfigs *memo.Unit[tableKey, *wire.Resource]
+	routeConfigs *memo.Unit[routeConfigKey, *wire.Resource]
 	scopes       *memo.Unit[scopeKey, *wire.Resource]
 	clientLimits *memo.Unit[layerID, *wire.Resource]
 }
@@ -53,7 +53,7 @@ type hostKey struct {
 func (e *Engine) declareGatewayUnits() {
 	g := &e.graph
 	e.rulesByHost = memo.NewIndex[hostKey](g, comparePlacedRules)
-	e.hostsByTable = memo.NewIndex[tableKey](g, compareVirtualHosts)
+	e.hostsByConfig = memo.NewIndex[routeConfigKey](g, compareVirtualHosts)
 	e.streamsByPort = memo.NewIndex[portKey](g, comparePlacedStreams)
 
 	e.datagramsBySite = memo.NewIndex[siteKey](g, func(a, b placedDatagrams) int { return a.owner.Compare(*b.owner) })
@@ -73,7 +73,7 @@ func (e *Engine) declareGatewayUnits() {
 	e.listeners.Observe(func(key portKey, from, to *wire.Resource) { e.publish(key.layer, from, to) })
 	e.udpListeners.Observe(func(key siteKey, from, to *wire.Resource) { e.publish(key.layer, from, to) })
 	e.scopes.Observe(func(key scopeKey, from, to *wire.Resource) { e.publish(key.layer, from, to) })
-	e.routeConfigs.Observe(func(key tableKey, from, to *wire.Resource) {
+	e.routeConfigs.Observe(func(key routeConfigKey, from, to *wire.Resource) {
 		if from != nil && to != nil && from.Name() != to.Name() {
 			e.publish(key.layer, from, nil)
 			from = nil

@@ -38,7 +38,7 @@ func (e *Engine) buildHTTPChain(run *memo.Run, c call, port uint16, chain listen
 
 func (e *Engine) addHTTPFilters(run *memo.Run, c call, chain *listener.Chain) *model.Problem {
 	for _, hooked := range e.hooks.HTTPFilters {
-		failure := e.callHook(run, c, "of HTTP filter "+hooked.Name, "filter chain "+chain.Name, model.Dropped, func(ctx model.Context) error {
+		failure := e.callHook(run, c, "of HTTP filter "+hooked.Name, "filter chain "+chain.Name, model.Dropped, func(ctx model.HookContext) error {
 			config, err := hooked.Config(ctx)
 			if err != nil {
 				return err

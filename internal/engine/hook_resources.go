@@ -54,7 +54,7 @@ func (e *Engine) addResources(run *memo.Run, id layerID) resourceList {
 		c = callFor(id, members...)
 	}
 	var resources resourceList
-	failure := e.callHook(run, c, "Resources", proxyOf(id).String(), model.Dropped, func(ctx model.Context) error {
+	failure := e.callHook(run, c, "Resources", proxyOf(id).String(), model.Dropped, func(ctx model.HookContext) error {
 		given, err := e.hooks.Resources(ctx)
 		if err != nil {
 			return err
@@ -68,7 +68,7 @@ func (e *Engine) addResources(run *memo.Run, id layerID) resourceList {
 	return resources
 }
 
-func (e *Engine) encodeAdded(given []model.Resource) (resourceList, error) {
+func (e *Engine) encodeAdded(given []model.ExtraResource) (resourceList, error) {
 	var resources resourceList
 	for _, r := range given {
 		message, err := wire.Adopt(r.Message)

@@ -91,7 +91,7 @@ func (e *Engine) buildChain(run *memo.Run, table siteKey) *wire.Part {
 	if site.TLS {
 		member, open = e.table.Listener(run, table.site)
 	}
-	chain := e.chainOf(member, tableName(site), site.Hostname)
+	chain := e.chainOf(member, routeConfigName(site), site.Hostname)
 	closed := listener.BuildChain(chain)
 	if !open || member.Closed {
 		return e.encodeField(wire.FilterChainsField, closed, nil)

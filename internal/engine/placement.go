@@ -59,7 +59,7 @@ func (e *Engine) place(run *memo.Run, id layerID, attachment hosts.Attachment) {
 		if lowered.Ranks != nil {
 			rank = lowered.Ranks[i]
 		}
-		if lowered.Written { // as in Istio, only a catch-all yields, to the rules of other objects
+		if lowered.KeepsOrder { // as in Istio, only a catch-all yields, to the rules of other objects
 			rank = min(rank, 1)
 		} else {
 			rule = e.withHashKeys(run, class, rule)

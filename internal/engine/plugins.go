@@ -61,7 +61,7 @@ func (e *Engine) addedFilters(run *memo.Run, id layerID, port uint16, hooked []l
 		}
 	}
 	authenticators := 0
-	for authenticators < len(hooked) && e.hooks.HTTPFilters[authenticators].Position == model.Authenticate {
+	for authenticators < len(hooked) && e.hooks.HTTPFilters[authenticators].Position == model.PositionAuthenticate {
 		authenticators++
 	}
 	return filter.Added{
@@ -73,7 +73,7 @@ func (e *Engine) addedFilters(run *memo.Run, id layerID, port uint16, hooked []l
 // routesName returns that of a route configuration. A chain that is draining goes on following its
 // own, and must not get the routes that count on a guard which it lacks.
 func (e *Engine) routesName(run *memo.Run, table siteKey) string {
-	return tableName(table.site.Value()) + e.plugins.GuardSuffix(run, table.layer.Value().class)
+	return routeConfigName(table.site.Value()) + e.plugins.GuardSuffix(run, table.layer.Value().class)
 }
 
 // withPlugins returns a rule with the plugins turned on that may match it. Only a gateway's have rules.

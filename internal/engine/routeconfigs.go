@@ -12,8 +12,8 @@ import (
 	"github.com/xdskit/xdskit/internal/wire"
 )
 
-// A tableKey is a listener's route configuration, or one of its scopes.
-type tableKey struct {
+// A routeConfigKey is a listener's route configuration, or one of its scopes.
+type routeConfigKey struct {
 	siteKey
 	scope int
 }
@@ -21,7 +21,7 @@ type tableKey struct {
 // everyScope has the hosts that a request with any hash may match, and all the hosts of a table without scopes.
 const everyScope = -1
 
-func tableName(site hosts.Site) string {
+func routeConfigName(site hosts.Site) string {
 	if site.TLS {
 		return "https/" + strconv.Itoa(int(site.Port)) + "/" + site.Hostname
 	}
@@ -32,32 +32,32 @@ func (e *Engine) hasScopes(site siteKey) bool {
 	return e.options.Listeners.ScopedRoutes && !site.site.Value().TLS
 }
 
-func (e *Engine) tableOf(host hostKey) tableKey {
+func (e *Engine) routeConfigOf(host hostKey) routeConfigKey {
 	if !e.hasScopes(host.siteKey) || strings.HasPrefix(host.hostname, "*") {
-		return tableKey{host.table(), everyScope}
+		return routeConfigKey{host.table(), everyScope}
 	}
-	return tableKey{host.table(), srds.Of(host.hostname)}
+	return routeConfigKey{host.table(), srds.Of(host.hostname)}
 }
 
 // keepRouteConfigs keeps even an empty scope: one that is added later would be live before its routes.
 func (e *Engine) keepRouteConfigs(run *memo.Run, table siteKey) {
 	if !e.hasScopes(table) {
-		e.routeConfigs.Keep(run, tableKey{table, everyScope})
+		e.routeConfigs.Keep(run, routeConfigKey{table, everyScope})
 		return
 	}
 	for scope := range srds.Count {
-		e.routeConfigs.Keep(run, tableKey{table, scope})
+		e.routeConfigs.Keep(run, routeConfigKey{table, scope})
 		e.scopes.Keep(run, scopeKey{table.layer, srds.Name(e.routesName(run, table), scope)})
 	}
 }
 
-func (e *Engine) buildRouteConfig(run *memo.Run, table tableKey) *wire.Resource {
+func (e *Engine) buildRouteConfig(run *memo.Run, table routeConfigKey) *wire.Resource {
 	site := table.site.Value()
 	head := &routev3.RouteConfiguration{Name: e.routesName(run, table.siteKey), IgnorePortInHostMatching: true}
 	if frame := e.frameOf(run, table.layer); frame != nil {
 		frameTable(head, frame.Ports[site.Port].Table)
 	}
-	virtualHosts := e.virtualHostsOf(run, tableKey{table.siteKey, everyScope})
+	virtualHosts := e.virtualHostsOf(run, routeConfigKey{table.siteKey, everyScope})
 	if table.scope != everyScope {
 		head.Name = srds.Name(head.Name, table.scope)
 		head.RequestHeadersToRemove = append(head.RequestHeadersToRemove, srds.Header)
@@ -71,8 +71,8 @@ func (e *Engine) buildRouteConfig(run *memo.Run, table tableKey) *wire.Resource 
 	return e.encodeResource(wire.RouteType, head.Name, head, virtualHosts)
 }
 
-func (e *Engine) virtualHostsOf(run *memo.Run, table tableKey) []*wire.Part {
-	entries := e.hostsByTable.All(run, table)
+func (e *Engine) virtualHostsOf(run *memo.Run, table routeConfigKey) []*wire.Part {
+	entries := e.hostsByConfig.All(run, table)
 	parts := make([]*wire.Part, len(entries), len(entries)+1)
 	for i, host := range entries {
 		parts[i] = host.Value.encoded

@@ -23,12 +23,12 @@ func (e *Engine) keepSecrets(run *memo.Run, id layerID, chain listener.Chain) {
 
 func (e *Engine) keepSecret(run *memo.Run, id layerID, ref cluster.Secret) {
 	if ref.Name != "" && ref.Source == e.options.Bootstrap.ConfigSource && !e.scope.ClustersOnly {
-		e.secrets.Keep(run, secretKey{id, ref.Name})
+		e.builtSecrets.Keep(run, secretKey{id, ref.Name})
 	}
 }
 
 func (e *Engine) buildSecret(run *memo.Run, key secretKey) *wire.Resource {
-	if built := e.store.Build(run, key.name); built != nil {
+	if built := e.secrets.Build(run, key.name); built != nil {
 		return e.encodeResource(wire.SecretType, key.name, built, nil)
 	}
 	return nil

@@ -58,7 +58,7 @@ func (e *Engine) placeStreams(run *memo.Run, id layerID, owner *hosts.Origin, lo
 				return encoder.Field(wire.FilterChainsField, listener.BuildChain(chain), nil)
 			})
 			placed := placedStream{site: site, serverName: serverName, relays: relays, chain: encoded, owner: owner, index: i}
-			if !lowered.Written {
+			if !lowered.KeepsOrder {
 				placed.rank = closestHostname(bindings, serverName)
 			}
 			e.streamsByPort.Emit(run, portKey{id, site.Value().Port}, placed)

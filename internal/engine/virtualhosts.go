@@ -92,7 +92,7 @@ func (e *Engine) buildVirtualHost(run *memo.Run, host hostKey) struct{} {
 		}
 		encoded = e.encodeEditedHost(run, callFor(host.layer, member), head, routes)
 	}
-	e.hostsByTable.Emit(run, e.tableOf(host), virtualHost{host.hostname, encoded})
+	e.hostsByConfig.Emit(run, e.routeConfigOf(host), virtualHost{host.hostname, encoded})
 	return struct{}{}
 }
 

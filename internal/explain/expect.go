@@ -28,8 +28,8 @@ type Want struct {
 	Without  []string           `yaml:"without"`
 }
 
-// PolicyNames returns those that a [Policy] can have.
-func PolicyNames() []string {
+// policyNames returns those that a [Policy] can have.
+func policyNames() []string {
 	return []string{
 		"address list", "affinity", "backend tls", "bandwidth limit", "basic auth", "body limit", "client certificate", "cors", "error pages",
 		"external auth", "fault", "filter", "idle timeout", "method", "mirror", "plugin", "proxy protocol", "rate limit", "request headers",
@@ -51,7 +51,7 @@ func (want Want) Validate() error {
 	faults.Require(total <= 100+shareTolerance*float64(len(want.Backends)), "backends", "are percentages, and add up to more than 100")
 	checkPolicies := func(field string, names []string) {
 		for _, name := range names {
-			if !slices.Contains(PolicyNames(), name) {
+			if !slices.Contains(policyNames(), name) {
 				faults.Add(field, unknownPolicy(name))
 			}
 		}
@@ -62,10 +62,10 @@ func (want Want) Validate() error {
 }
 
 func unknownPolicy(name string) error {
-	if nearest := check.Nearest(name, PolicyNames()...); nearest != "" {
+	if nearest := check.Nearest(name, policyNames()...); nearest != "" {
 		return fmt.Errorf("%.40q is not a policy%s", name, check.DidYouMean(nearest))
 	}
-	return fmt.Errorf("%.40q is not a policy; use %s", name, strings.Join(PolicyNames(), ", "))
+	return fmt.Errorf("%.40q is not a policy; use %s", name, strings.Join(policyNames(), ", "))
 }
 
 // Expect returns each way in which a request fares otherwise than wanted. Whatever may refuse it at run time is taken to let it pass.
@@ -81,7 +81,7 @@ func (x *Explainer) Expect(request Request, want Want) (differences []string, _ 
 	if !hasShares(got.Outcomes, shares) {
 		var wanted []string
 		for _, backend := range slices.Sorted(maps.Keys(shares)) {
-			wanted = append(wanted, strings.TrimPrefix(Percent(shares[backend]/100)+" to "+backend, "100% to "))
+			wanted = append(wanted, strings.TrimPrefix(formatShare(shares[backend]/100)+" to "+backend, "100% to "))
 		}
 		differences = append(differences, fmt.Sprintf("want %s, but %s", strings.Join(wanted, " and "), summarizeAll(got.Outcomes)))
 	}
@@ -181,7 +181,7 @@ func summarizeAll(outcomes []Outcome) string {
 	}
 	var clauses []string
 	for _, o := range outcomes {
-		clauses = append(clauses, "for "+Percent(o.Share)+" "+o.Summary())
+		clauses = append(clauses, "for "+formatShare(o.Share)+" "+o.Summary())
 	}
 	return strings.Join(clauses, ", and ")
 }

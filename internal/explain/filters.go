@@ -191,7 +191,7 @@ func (p *passage) meetScript(script *luav3.LuaPerRoute) {
 
 func (p *passage) meetFault(fault *faultv3.HTTPFault) {
 	if delay := fault.Delay; delay != nil {
-		p.note("fault", fmt.Sprintf("%s of requests wait for %s", Percent(fractionOf(delay.Percentage, 0)), delay.GetFixedDelay().AsDuration()), "")
+		p.note("fault", fmt.Sprintf("%s of requests wait for %s", formatShare(fractionOf(delay.Percentage, 0)), delay.GetFixedDelay().AsDuration()), "")
 	}
 	if limit := fault.ResponseRateLimit; limit != nil {
 		p.note("bandwidth limit", fmt.Sprint(limit.GetFixedLimit().GetLimitKbps(), " KiB/s"), "")
@@ -199,7 +199,7 @@ func (p *passage) meetFault(fault *faultv3.HTTPFault) {
 	switch share, status := fractionOf(fault.Abort.GetPercentage(), 0), int(fault.Abort.GetHttpStatus()); {
 	case share == 0:
 	case share < 1:
-		p.note("fault", "", Percent(share)+" of requests are failed on purpose")
+		p.note("fault", "", formatShare(share)+" of requests are failed on purpose")
 	case status == 0:
 		p.note("fault", "", "")
 		p.refuse(http.StatusOK, fmt.Sprint("every request is failed on purpose, with the gRPC status ", fault.Abort.GetGrpcStatus()))
@@ -225,7 +225,7 @@ func (p *passage) meetErrorPages(pages *customresponsev3.CustomResponse) {
 	p.note("error pages", "for "+strings.Join(p.errorPages, ", "), "")
 }
 
-// Percent writes a share of 1.
-func Percent(share float64) string {
+// formatShare writes a share of 1.
+func formatShare(share float64) string {
 	return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(100*share, 'f', 2, 64), "0"), ".") + "%"
 }

@@ -83,7 +83,7 @@ func (p Printer) ruleRows(o Outcome) []row {
 }
 
 func (p Printer) outcomeRows(o Outcome) []row {
-	share := strings.TrimPrefix(Percent(o.Share)+" ", "100% ")
+	share := strings.TrimPrefix(formatShare(o.Share)+" ", "100% ")
 	var rows []row
 	switch o.Action {
 	case Refuses:

@@ -98,7 +98,7 @@ func headerList(names []string) *matcherv3.ListStringMatcher {
 	}
 	list := &matcherv3.ListStringMatcher{}
 	for _, name := range names {
-		list.Patterns = append(list.Patterns, route.Equals.Build(strings.ToLower(name), route.Site{}))
+		list.Patterns = append(list.Patterns, route.ValueExact.Build(strings.ToLower(name), route.Site{}))
 	}
 	return list
 }
@@ -107,7 +107,7 @@ func headerList(names []string) *matcherv3.ListStringMatcher {
 // which would corrupt the request. RE2 cannot negate, so the pattern spells out the rest.
 func allButFraming(site route.Site) *matcherv3.ListStringMatcher {
 	pattern := notStartingWith([]string{":", "connection", "content-", "host", "transfer-encoding"})
-	return &matcherv3.ListStringMatcher{Patterns: []*matcherv3.StringMatcher{route.Matches.Build(pattern, site)}}
+	return &matcherv3.ListStringMatcher{Patterns: []*matcherv3.StringMatcher{route.ValueRegex.Build(pattern, site)}}
 }
 
 // notStartingWith returns a pattern for the texts that have none of some sorted prefixes.

@@ -47,9 +47,9 @@ func (c Compressor) Validate() error {
 func (c Compressor) filter() listener.HTTPFilter {
 	common := &compressorv3.Compressor_CommonDirectionConfig{MinContentLength: ifSet(c.MinBytes)}
 	for _, mediaType := range c.Types {
-		matcher := route.Equals.Build(mediaType, route.Site{})
+		matcher := route.ValueExact.Build(mediaType, route.Site{})
 		if mediaType == "*" {
-			matcher = route.Matches.Build(".*", route.Site{})
+			matcher = route.ValueRegex.Build(".*", route.Site{})
 		}
 		common.ContentTypeMatcher = append(common.ContentTypeMatcher, matcher)
 	}

@@ -33,7 +33,7 @@ type Rate struct {
 	Burst    uint32
 }
 
-// String returns the name by which a [route.Limit] asks for the rate.
+// String returns the name by which a [route.RateLimit] asks for the rate.
 func (r Rate) String() string { return fmt.Sprintf("%d/%s+%d", r.Requests, r.Period, r.Burst) }
 
 // Compare orders rates.
@@ -66,7 +66,7 @@ func IsLimitStatus(status int) bool {
 	return status >= http.StatusBadRequest && status <= math.MaxInt32 && typev3.StatusCode_name[int32(status)] != ""
 }
 
-// PerClient returns the settings of a route that has a [route.Limit].
+// PerClient returns the settings of a route that has a [route.RateLimit].
 func PerClient() route.FilterConfig { return mustConfig(ClientLimitsName, nil) }
 
 // PerRoute returns the settings of a route with one bucket for all its clients. It answers 429.

@@ -63,7 +63,7 @@ type written struct {
 }
 
 // valueOf joins the settings of some objects.
-func valueOf(ctx model.Context, objects ...model.Object) (string, error) {
+func valueOf(ctx model.HookContext, objects ...model.Object) (string, error) {
 	var values []string
 	for _, object := range objects {
 		read, err := model.As[written](object)
@@ -83,7 +83,7 @@ func valueOf(ctx model.Context, objects ...model.Object) (string, error) {
 	return strings.Join(values, "-"), nil
 }
 
-func attachedValue(ctx model.Context) (string, error) {
+func attachedValue(ctx model.HookContext) (string, error) {
 	var policies []model.Object
 	for _, source := range ctx.Sources() {
 		policies = append(policies, ctx.Policies(policyKind, source)...)
@@ -92,8 +92,8 @@ func attachedValue(ctx model.Context) (string, error) {
 	return ctx.Proxy().Namespace + "-" + value, err
 }
 
-func editWith[M proto.Message](set func(M, string)) func(model.Context, M) error {
-	return func(ctx model.Context, message M) error {
+func editWith[M proto.Message](set func(M, string)) func(model.HookContext, M) error {
+	return func(ctx model.HookContext, message M) error {
 		value, err := attachedValue(ctx)
 		set(message, value)
 		return err
@@ -106,9 +106,9 @@ func (g Generator) Hooks() model.Hooks {
 		return []*corev3.HeaderValueOption{{Header: &corev3.HeaderValue{Key: "x-policy", Value: value}}}
 	}
 	hooks := model.Hooks{
-		Kinds:     []model.Kind{{GroupKind: policyKind}, customHooks()},
+		Kinds:     []model.CustomKind{{GroupKind: policyKind}, customHooks()},
 		Resources: listCustoms,
-		HTTPFilters: []model.HTTPFilter{{Name: "limit", Position: model.Limit, Disabled: true, Config: func(ctx model.Context) (proto.Message, error) {
+		HTTPFilters: []model.HTTPFilter{{Name: "limit", Position: model.PositionLimit, Disabled: true, Config: func(ctx model.HookContext) (proto.Message, error) {
 			usable := ctx.UseCluster(cluster.Name{Host: "api.internal", Port: 80}) == nil
 			return &limitv3.LocalRateLimit{StatPrefix: strconv.FormatBool(usable)}, nil
 		}}},
@@ -133,21 +133,21 @@ func (g Generator) Hooks() model.Hooks {
 	return hooks
 }
 
-func customHooks() model.Kind {
+func customHooks() model.CustomKind {
 	// Objects of one name in two namespaces lower to the same service, and so conflict.
 	hostOf := func(name string) string { return name + ".internal" }
-	return model.Kind{
+	return model.CustomKind{
 		GroupKind: customKind,
-		Lower: func(ctx model.Context, object model.Object) ([]model.Object, error) {
+		Lower: func(ctx model.HookContext, object model.Object) ([]model.Object, error) {
 			value, err := valueOf(ctx, object)
 			endpoints := []endpoint.Endpoint{{Address: "127.0.2.1", Locality: endpoint.Locality{Zone: value}}, {Address: "no address"}}
 			return []model.Object{model.Service{Host: hostOf(object.GetName()), Ports: []model.ServicePort{{Port: 80, Endpoints: endpoints}}}}, err
 		},
-		Backend: func(ctx model.Context, ref model.Key, port uint16) (cluster.Name, error) {
+		Backend: func(ctx model.HookContext, ref model.Key, port uint16) (cluster.Name, error) {
 			_, err := valueOf(ctx, ctx.Get(ref))
 			return cluster.Name{Host: hostOf(ref.Name), Port: port}, err
 		},
-		Filter: func(ctx model.Context, ref model.Key) (route.Filters, error) {
+		Filter: func(ctx model.HookContext, ref model.Key) (route.Filters, error) {
 			value, err := valueOf(ctx, ctx.Get(ref))
 			if err != nil {
 				return route.Filters{}, err
@@ -157,22 +157,22 @@ func customHooks() model.Kind {
 			})
 			return route.Filters{Configs: []route.FilterConfig{config}}, err
 		},
-		Certificate: func(ctx model.Context, ref model.Key) (listener.KeyPair, error) {
+		Certificate: func(ctx model.HookContext, ref model.Key) (listener.KeyPair, error) {
 			value, err := valueOf(ctx, ctx.Get(ref))
 			return keyPairs()[len(value)%2], err
 		},
 	}
 }
 
-func listCustoms(ctx model.Context) ([]model.Resource, error) {
-	var resources []model.Resource
+func listCustoms(ctx model.HookContext) ([]model.ExtraResource, error) {
+	var resources []model.ExtraResource
 	for _, object := range ctx.List(customKind) {
 		name := object.GetNamespace() + "-" + object.GetName()
 		value, err := valueOf(ctx, object)
 		if err != nil {
 			return nil, err
 		}
-		resources = append(resources, model.Resource{Name: name, Message: &clusterv3.Cluster{Name: name, AltStatName: value}})
+		resources = append(resources, model.ExtraResource{Name: name, Message: &clusterv3.Cluster{Name: name, AltStatName: value}})
 	}
 	return resources, nil
 }

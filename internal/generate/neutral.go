@@ -47,7 +47,7 @@ func (g Generator) neutralRoute() model.Object {
 		Created:   g.created(),
 		Rules: several(g, 1, 2, func() route.Spec {
 			return route.Spec{
-				Match: route.Match{Path: route.Path{Type: pick(g, route.Prefix, route.Exact), Value: g.path()}},
+				Match: route.Match{Path: route.Path{Type: pick(g, route.PathPrefix, route.PathExact), Value: g.path()}},
 				Backends: several(g, 0, 2, func() route.Backend {
 					return route.Backend{Cluster: cluster.Name{Host: g.neutralHost(), Port: pick[uint16](g, 80, 80, 81)}, Weight: g.Uint32N(3)}
 				}),

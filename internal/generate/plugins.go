@@ -108,7 +108,7 @@ func (g Generator) addPluginOptions(options *model.Options) {
 	if len(options.Hooks.Kinds) == 0 {
 		return
 	}
-	options.Hooks.Module = func(ctx model.Context, _ model.ModuleRef) (model.Module, error) {
+	options.Hooks.Module = func(ctx model.HookContext, _ model.ModuleRef) (model.Module, error) {
 		if ctx.Get(model.NewKey(customKind, "a", "web")) == nil {
 			return model.Module{}, errors.New("it has not been pulled")
 		}

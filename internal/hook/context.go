@@ -14,7 +14,7 @@ import (
 
 type context struct {
 	// The embedded interface is nil, and only lends its seal.
-	model.Context
+	model.HookContext
 
 	runner *Runner
 	// run is nil once the hook has returned. A context that was kept then finds nothing,

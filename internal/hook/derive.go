@@ -35,7 +35,7 @@ func (r *Runner) declareDerivation(graph *memo.Graph) {
 func (r *Runner) lower(run *memo.Run, owner model.Key, object model.Located) {
 	call := Call{Sources: []model.Key{owner}, storedOnly: true}
 	var byKey map[model.Key]model.Located
-	problems, err := r.Run(run, call, func(ctx model.Context) error {
+	problems, err := r.Run(run, call, func(ctx model.HookContext) error {
 		objects, err := r.Kind(owner.GroupKind()).Lower(ctx, object.Object)
 		if err != nil {
 			return err

@@ -62,13 +62,13 @@ func New(graph *memo.Graph, feed *input.Feed, table *hosts.Table, hooks model.Ho
 }
 
 // Kind returns the declaration of a kind, which is zero if there is none.
-func (r *Runner) Kind(kind schema.GroupKind) model.Kind {
+func (r *Runner) Kind(kind schema.GroupKind) model.CustomKind {
 	for _, declared := range r.Kinds {
 		if declared.GroupKind == kind {
 			return declared
 		}
 	}
-	return model.Kind{}
+	return model.CustomKind{}
 }
 
 // Declares reports whether a kind is the embedder's.
@@ -125,7 +125,7 @@ type Call struct {
 
 // Run calls fn with a context, and returns the problems that it reported. The error
 // is fn's own, or its panic.
-func (r *Runner) Run(run *memo.Run, call Call, fn func(model.Context) error) (reported []model.Problem, err error) {
+func (r *Runner) Run(run *memo.Run, call Call, fn func(model.HookContext) error) (reported []model.Problem, err error) {
 	ctx := &context{runner: r, run: run, call: call}
 	defer func() {
 		if value := recover(); value != nil {

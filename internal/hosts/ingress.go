@@ -52,5 +52,5 @@ func (t *Table) findTLS(run *memo.Run, port Port) bool {
 // Envoy's domains take any number.
 func OneLabel(wildcard string) route.ValueMatch {
 	// Envoy has matched the rest already, so counting dots is enough.
-	return route.ValueMatch{Name: ":authority", Type: route.Matches, Value: `[^.]+(?:\.[^.:]+){` + strconv.Itoa(strings.Count(wildcard, ".")) + `}\.?(?::\d+)?`}
+	return route.ValueMatch{Name: ":authority", Type: route.ValueRegex, Value: `[^.]+(?:\.[^.:]+){` + strconv.Itoa(strings.Count(wildcard, ".")) + `}\.?(?::\d+)?`}
 }

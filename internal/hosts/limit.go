@@ -54,7 +54,7 @@ func TooManyRoutes(object model.Key, effect model.Effect) model.Problem {
 // OnHosts returns a route as it is served on some number of virtual hosts. Past [MaxRoutes] its rules
 // are dropped or, if any may keep clients out, give way to one that closes all that they span.
 func (r Route) OnHosts(count int, object model.Key) Route {
-	if r.Written { // a VirtualService is limited at its source, for the mesh too
+	if r.KeepsOrder { // a VirtualService is limited at its source, for the mesh too
 		return r
 	}
 	weight := 0
@@ -67,7 +67,7 @@ func (r Route) OnHosts(count int, object model.Key) Route {
 	if weight <= 1 || weight <= MaxRoutes/max(count, 1) { // one route on each host is no product
 		return r
 	}
-	refused, effect := Route{Created: r.Created, Lost: true}, model.Dropped
+	refused, effect := Route{Created: r.Created, LostMatches: true}, model.Dropped
 	if slices.ContainsFunc(r.Rules, mayGuard) {
 		var span Span
 		for i := range r.Rules {
@@ -107,7 +107,7 @@ type Span struct {
 // Add widens the span to one more path.
 func (s *Span) Add(path route.Path, rank uint64) {
 	start := strings.TrimSuffix(path.Value, "/")
-	if path.Type == route.Regex || start == "" {
+	if path.Type == route.PathRegex || start == "" {
 		start = "/"
 	}
 	if s.prefix == "" {
@@ -123,5 +123,5 @@ func (s *Span) Add(path route.Path, rank uint64) {
 func (s *Span) Match() route.Match {
 	// Half of an escape would not match the character that Envoy decodes it to.
 	prefix, _, _ := strings.Cut(s.prefix, "%")
-	return route.Match{Path: route.Path{Type: route.TextPrefix, Value: cmp.Or(prefix, "/"), IgnoreCase: s.ignoreCase}}
+	return route.Match{Path: route.Path{Type: route.PathTextPrefix, Value: cmp.Or(prefix, "/"), IgnoreCase: s.ignoreCase}}
 }

@@ -62,8 +62,8 @@ type Route struct {
 	Created time.Time
 	// Rules are valid, and in the order that settles ties between them.
 	Rules []route.Spec
-	// Written has the rules keep that order, however specific each is.
-	Written bool
+	// KeepsOrder has the rules keep that order, however specific each is.
+	KeepsOrder bool
 	// Ranks, if set, has one for each rule, in place of its specificity on a gateway.
 	Ranks []uint64
 	// Unavailable has a backend that could not be resolved answer 503 on a gateway, in place of 500.
@@ -73,11 +73,11 @@ type Route struct {
 	// Streams are the rules for connections that are not HTTP, in order.
 	Streams  []Stream
 	Problems []model.Problem
-	// Sound says that at least one rule is served as written or, where they keep their
+	// ServesAny says that at least one rule is served as written or, where they keep their
 	// written order, that it has any for the traffic.
-	Sound bool
-	// Lost says that a fault cost it a match, so that having no rules is not what it asks for.
-	Lost bool
+	ServesAny bool
+	// LostMatches says that a fault cost it a match, so that having no rules is not what it asks for.
+	LostMatches bool
 	// Consulted are the hosts whose services and policies the rules depend on.
 	Consulted []string
 }

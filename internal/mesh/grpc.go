@@ -58,7 +58,7 @@ func (b *planning) limitToGRPC(rule *Rule) {
 	lose(rule.Response != nil && rule.Response.Status < http.StatusInternalServerError, model.AnswersError, "cannot answer by itself, so the call fails")
 	lose(len(rule.Match.QueryParams) > 0 || rule.Match.Method != "" || slices.ContainsFunc(rule.Match.Headers, isNoMetadata),
 		model.Dropped, "matches only on the path and on metadata")
-	lose(slices.ContainsFunc(rule.Match.Headers, func(h route.ValueMatch) bool { return h.Invert && h.Type != route.Present }),
+	lose(slices.ContainsFunc(rule.Match.Headers, func(h route.ValueMatch) bool { return h.Invert && h.Type != route.ValuePresent }),
 		model.Approximated, "matches withoutHeaders only where the header is there with another value")
 	lose(slices.ContainsFunc(rule.Hash, func(key route.HashKey) bool { return key.Header == "" }), model.Approximated, "hashes only headers")
 	if retry := rule.Retry; retry != nil {

@@ -81,9 +81,9 @@ func CompareClaims(a, b Claim) int {
 // Listener settles the claims to a sidecar's bind, which are in order and at least one.
 func (p *Planner) Listener(claims []*Claim, registryOnly bool, capture model.Capture) (listener.Spec, []model.Problem) {
 	bind := claims[0].Bind
-	spec := listener.Spec{Name: bind.ListenerName(), Address: bind.Address, Port: bind.Port, Capture: listener.Virtual}
+	spec := listener.Spec{Name: bind.ListenerName(), Address: bind.Address, Port: bind.Port, Interception: listener.Virtual}
 	if slices.ContainsFunc(claims, func(c *Claim) bool { return c.Open }) {
-		spec.Capture = listener.NoCapture
+		spec.Interception = listener.NoInterception
 	}
 	switch {
 	case bind.Address.IsValid():
@@ -108,7 +108,7 @@ func (p *Planner) Listener(claims []*Claim, registryOnly bool, capture model.Cap
 		}
 	}
 	slices.SortFunc(spec.Chains, func(a, b listener.Chain) int { return cmp.Compare(a.Name, b.Name) })
-	if spec.Fallback == nil && spec.Capture == listener.Virtual && !registryOnly {
+	if spec.Fallback == nil && spec.Interception == listener.Virtual && !registryOnly {
 		spec.Fallback = passthroughChain(wire.PassthroughCluster)
 	}
 	return spec, problems

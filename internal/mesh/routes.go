@@ -53,12 +53,12 @@ func (b *planning) lowerRoutesOf(pattern string, port uint16, traffic hosts.Traf
 		l := lowered{r, r.Lowering.Lower(b.run, hosts.Use{Route: r.Key, Proxy: b.class, Traffic: traffic, Host: b.host, Port: port})}
 		b.Consulted = append(b.Consulted, l.Consulted...)
 		if pattern == b.host && !r.Merges && !strings.HasPrefix(pattern, "*") { // a wildcard's may serve the hosts below
-			b.noteUse(r.Key, l.Sound)
+			b.noteUse(r.Key, l.ServesAny)
 		}
 		switch {
 		case len(l.Rules)+len(l.Streams) == 0:
 			b.Problems = append(b.Problems, l.Problems...)
-			if l.Lost && broken == nil {
+			if l.LostMatches && broken == nil {
 				broken = []lowered{closed(l)}
 			}
 		case len(winners) > 0 && (winners[0].Visibility == nil) != (r.Visibility == nil): // a namespace's own is meant to override
@@ -125,7 +125,7 @@ func (b *planning) rules(port uint16, egress hosts.Egress) []Rule {
 			rules = append(rules, Rule{spec, w.Key})
 		}
 	}
-	if len(winners) > 0 && !winners[0].Written {
+	if len(winners) > 0 && !winners[0].KeepsOrder {
 		slices.SortStableFunc(rules, func(a, b Rule) int { return cmp.Compare(b.Match.Specificity(), a.Match.Specificity()) })
 	}
 	if len(rules) > 0 || b.service == nil {

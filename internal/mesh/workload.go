@@ -69,8 +69,8 @@ func inboundName(port uint16) string { return "inbound/" + strconv.Itoa(int(port
 
 // captureListener closes connections that were made to the proxy's own ports, which it
 // would else pass on to itself for ever.
-func (p *Planner) captureListener(name string, port uint16, capture listener.Capture) listener.Spec {
-	spec := listener.Spec{Name: name, Address: p.options.Listeners.Address, Port: port, Capture: capture}
+func (p *Planner) captureListener(name string, port uint16, capture listener.Interception) listener.Spec {
+	spec := listener.Spec{Name: name, Address: p.options.Listeners.Address, Port: port, Interception: capture}
 	if !spec.Address.IsValid() {
 		spec.Address, spec.OtherAddresses = p.everyAddress()
 	}

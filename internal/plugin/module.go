@@ -59,7 +59,7 @@ func (d *Draft) askHook(whole string, code Code) {
 	}
 	var module model.Module
 	hooks := d.catalog.hooks
-	reported, err := hooks.Run(d.run, hook.Call{Sources: []model.Key{d.Key}}, func(ctx model.Context) (err error) {
+	reported, err := hooks.Run(d.run, hook.Call{Sources: []model.Key{d.Key}}, func(ctx model.HookContext) (err error) {
 		if module, err = hooks.Module(ctx, ref); err != nil {
 			return err
 		}

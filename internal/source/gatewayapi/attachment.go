@@ -63,10 +63,10 @@ func (s *Source) attach(run *memo.Run, r writtenRoute) []parent {
 				parents = append(parents, s.attachToListeners(run, p, request{r, ref, p.gateway, hostnames}, at, shared))
 			}
 		}
-		s.table.ReportToAll(run, unplaced.Problems)
+		s.Table.ReportToAll(run, unplaced.Problems)
 	}
 	if len(parents) == 0 {
-		s.table.ReportToAll(run, shared.Problems)
+		s.Table.ReportToAll(run, shared.Problems)
 	}
 	s.emitAttachments(run, r, parents, hostnames)
 	return parents
@@ -88,8 +88,8 @@ func (s *Source) attachToListeners(run *memo.Run, p parent, wish request, at *re
 			own.Addf(at, model.NotAttached, model.Dropped, "%s", p.refused.message)
 		}
 	}
-	s.table.Report(run, proxyOf(p.gateway), shared.Problems)
-	s.table.Report(run, proxyOf(p.gateway), own.Problems)
+	s.Table.Report(run, proxyOf(p.gateway), shared.Problems)
+	s.Table.Report(run, proxyOf(p.gateway), own.Problems)
 	return p
 }
 
@@ -147,7 +147,7 @@ func (s *Source) findGateways(run *memo.Run, key model.Key, at *report.Field, pr
 		problems.Addf(at, model.UnsupportedKind, model.Ignored, "parents of kind %s are not supported; name a Gateway, a ListenerSet or, for HTTP and gRPC, a Service with the group \"\"", key.GroupKind())
 		return nil
 	}
-	clusters := s.table.ParentClusters(run, proxyOf(key))
+	clusters := s.Table.ParentClusters(run, proxyOf(key))
 	if len(clusters) == 0 {
 		problems.Addf(at, model.GatewayNotFound, model.Dropped, "%s is not found; add it, or correct the name", key)
 	}
@@ -218,7 +218,7 @@ func (s *Source) emitAttachments(run *memo.Run, r writtenRoute, parents []parent
 				attachment.Bindings = g.layout.Bind(attachment.Bindings, l.site, hostnames)
 			default: // streams are built for one site at a time
 				stream := hosts.Attachment{Route: r.key, Traffic: l.traffic, Lowering: r.kind.loweringFor(l.traffic), Bindings: g.layout.Bind(nil, l.site, hostnames)}
-				s.table.Attachments.Emit(run, proxyOf(key), stream)
+				s.Table.Attachments.Emit(run, proxyOf(key), stream)
 				most = max(most, len(stream.Bindings))
 			}
 		}
@@ -227,6 +227,6 @@ func (s *Source) emitAttachments(run *memo.Run, r writtenRoute, parents []parent
 				parents[i].bindings = max(most, len(attachment.Bindings))
 			}
 		}
-		s.table.Attachments.Emit(run, proxyOf(key), attachment) // with no bindings, it still brings the route's problems
+		s.Table.Attachments.Emit(run, proxyOf(key), attachment) // with no bindings, it still brings the route's problems
 	})
 }

@@ -92,10 +92,10 @@ func (l *lowering) clusterOf(ref gatewayv1.BackendObjectReference) (cluster.Name
 	if check.Port(ptr.Deref(ref.Port, 0)) != nil {
 		return cluster.Name{}, report.Refuse(model.PortNotFound, "a Service backend needs a port from 1 to 65535; set one")
 	}
-	name := cluster.Name{Port: uint16(*ref.Port), Host: l.services.HostOf(key)}
+	name := cluster.Name{Port: uint16(*ref.Port), Host: l.Services.HostOf(key)}
 	if l.traffic == hosts.UDP {
 		name = service.ForDatagrams(name)
-	} else if !l.inMesh && len(l.services.TLSPolicies(l.run, name.Host)) > 0 {
+	} else if !l.inMesh && len(l.Services.TLSPolicies(l.run, name.Host)) > 0 {
 		l.tlsUsers.Emit(l.run, name.Host, l.problems.Object)
 	}
 	return name, l.checkCluster(name)
@@ -103,9 +103,9 @@ func (l *lowering) clusterOf(ref gatewayv1.BackendObjectReference) (cluster.Name
 
 func (l *lowering) checkCluster(name cluster.Name) *report.Refusal {
 	if l.traffic == hosts.HTTP {
-		return l.services.Check(l.run, viewerOf(l.problems.Object), name)
+		return l.Services.Check(l.run, viewerOf(l.problems.Object), name)
 	}
-	return l.services.CheckStream(l.run, viewerOf(l.problems.Object), name)
+	return l.Services.CheckStream(l.run, viewerOf(l.problems.Object), name)
 }
 
 // forRoute returns the cluster that speaks to a backend as the route's kind needs.
@@ -115,7 +115,7 @@ func (l *lowering) forRoute(name cluster.Name) cluster.Name {
 	case l.grpc && !l.inMesh:
 		return l.overHTTP2(name)
 	case l.traffic == hosts.PassedTLS:
-		return l.services.Tune(l.run, name, service.Tuning{Encrypted: true})
+		return l.Services.Tune(l.run, name, service.Tuning{Encrypted: true})
 	}
 	return name
 }
@@ -124,5 +124,5 @@ func (l *lowering) overHTTP2(name cluster.Name) cluster.Name {
 	if name.Direction != cluster.Outbound {
 		return name
 	}
-	return l.services.Tune(l.run, name, service.Tuning{Protocol: new(cluster.HTTP2)})
+	return l.Services.Tune(l.run, name, service.Tuning{Protocol: new(cluster.HTTP2)})
 }

@@ -44,10 +44,10 @@ func (s *Source) resolveCertificate(run *memo.Run, r certificateRef) (cluster.Se
 		return cluster.Secret{}, refusal
 	}
 	if s.hooks.Kind(r.ref.GroupKind()).Certificate != nil {
-		return s.secrets.Named(r.secretName()), s.foreignCertificates.Get(run, r)
+		return s.Secrets.Named(r.secretName()), s.foreignCertificates.Get(run, r)
 	}
 	if r.ref.GroupKind() != kind.Secret {
 		return cluster.Secret{}, report.Refuse(model.UnsupportedKind, "kind %s cannot supply a certificate; name a Secret", r.ref.GroupKind())
 	}
-	return s.secrets.KeyPair(run, r.ref)
+	return s.Secrets.KeyPair(run, r.ref)
 }

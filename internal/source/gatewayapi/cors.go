@@ -80,5 +80,5 @@ func lowerOrigin(origin string) (route.ValueMatch, error) {
 	if !hasWildcard {
 		return route.ValueMatch{Value: origin}, nil
 	}
-	return route.ValueMatch{Type: route.Matches, Value: before + `[\w.-]+` + regexp.QuoteMeta(after)}, nil
+	return route.ValueMatch{Type: route.ValueRegex, Value: before + `[\w.-]+` + regexp.QuoteMeta(after)}, nil
 }

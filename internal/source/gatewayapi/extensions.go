@@ -24,7 +24,7 @@ func hookRefusal(ref model.Key, err error) *report.Refusal {
 	return report.Refuse(model.HookFailed, "%s cannot be used: %v", ref, err)
 }
 
-func (l *lowering) callHook(ref model.Key, fn func(model.Context) error) *report.Refusal {
+func (l *lowering) callHook(ref model.Key, fn func(model.HookContext) error) *report.Refusal {
 	reported, err := l.hooks.Run(l.run, hook.Call{Sources: []model.Key{l.problems.Object}}, fn)
 	l.problems.Problems = append(l.problems.Problems, reported...)
 	return hookRefusal(ref, err)
@@ -38,7 +38,7 @@ func (l *lowering) resolveExtension(written *gatewayv1.LocalObjectReference, at 
 		l.problems.Addf(at, model.UnsupportedKind, model.AnswersError, "filters of kind %s are not supported; remove it to serve the rule without", ref.GroupKind())
 		return filters, false
 	}
-	refusal := l.callHook(ref, func(ctx model.Context) (err error) {
+	refusal := l.callHook(ref, func(ctx model.HookContext) (err error) {
 		if filters, err = resolve(ctx, ref); err != nil {
 			return err
 		}
@@ -56,7 +56,7 @@ func (l *lowering) resolveExtension(written *gatewayv1.LocalObjectReference, at 
 }
 
 func (l *lowering) resolveForeignBackend(ref model.Key, port *gatewayv1.PortNumber) (name cluster.Name, refusal *report.Refusal) {
-	if refusal := l.callHook(ref, func(ctx model.Context) (err error) {
+	if refusal := l.callHook(ref, func(ctx model.HookContext) (err error) {
 		if port != nil && check.Port(*port) != nil {
 			return check.Port(*port)
 		}
@@ -87,7 +87,7 @@ func (r certificateRef) secretName() string {
 
 // resolveForeignCertificate is a unit of its own, so that a rotation reruns no Gateway.
 func (s *Source) resolveForeignCertificate(run *memo.Run, key certificateRef) *report.Refusal {
-	reported, err := s.hooks.Run(run, hook.Call{Sources: []model.Key{key.from}}, func(ctx model.Context) error {
+	reported, err := s.hooks.Run(run, hook.Call{Sources: []model.Key{key.from}}, func(ctx model.HookContext) error {
 		if err := check.Name(key.secretName()); err != nil {
 			return err
 		}
@@ -98,9 +98,9 @@ func (s *Source) resolveForeignCertificate(run *memo.Run, key certificateRef) *r
 		if pair.Chain, pair.Key, err = check.KeyPair(pair.Chain, pair.Key); err != nil {
 			return err
 		}
-		s.secrets.AddKeyPair(run, key.secretName(), pair)
+		s.Secrets.AddKeyPair(run, key.secretName(), pair)
 		return nil
 	})
-	s.table.Report(run, proxyOf(key.gateway), reported)
+	s.Table.Report(run, proxyOf(key.gateway), reported)
 	return hookRefusal(key.ref, err)
 }

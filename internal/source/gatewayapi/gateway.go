@@ -46,22 +46,22 @@ func (s *Source) lowerGateway(run *memo.Run, object input.Object[gatewayv1.Gatew
 	problems := report.Report{Object: object.Key, Unread: object.Unread}
 	g := &gateway{groups: map[model.Key]span{}}
 	g.layout, _ = hosts.Settle(nil, nil)
-	g.addGroup(object.Key, s.lowerListeners(run, object.Key, spec.Listeners, &problems), s.options.Listeners.PortMap, &problems)
+	g.addGroup(object.Key, s.lowerListeners(run, object.Key, spec.Listeners, &problems), s.Options.Listeners.PortMap, &problems)
 	s.addListenerSets(run, g, spec.AllowedListeners, &problems)
 	s.lowerGatewayTLS(run, g, spec.TLS, &problems)
 	g.checkSettings(spec, &problems)
 	s.checkParameters(g, spec.Infrastructure, &problems)
 	problems.TakeUnread(nil, model.Ignored)
 
-	s.table.Describe(run, proxyOf(object.Key))
+	s.Table.Describe(run, proxyOf(object.Key))
 	for _, l := range g.listeners {
 		if l.holdsSite || l.reservesSite {
-			s.table.AddListener(run, hosts.Listener{
+			s.Table.AddListener(run, hosts.Listener{
 				Site: l.site, Source: l.owner, Secrets: l.secrets, Clients: l.clients, Streams: l.traffic != hosts.HTTP, Closed: l.closed,
 			})
 		}
 	}
-	s.table.Report(run, proxyOf(object.Key), problems.Problems)
+	s.Table.Report(run, proxyOf(object.Key), problems.Problems)
 	return g
 }
 

@@ -19,6 +19,6 @@ func (s *Source) checkClass(run *memo.Run, class input.Object[gatewayv1.GatewayC
 	if class.Value.Spec.ControllerName == s.controller() && !s.readsParameters(class.Value.Spec.ParametersRef) {
 		problems := report.Report{Object: class.Key}
 		problems.Addf(report.At("spec.parametersRef"), model.Unsupported, model.Ignored, "parameters are not supported; remove this field")
-		s.table.ReportToAll(run, problems.Problems)
+		s.Table.ReportToAll(run, problems.Problems)
 	}
 }

@@ -36,7 +36,7 @@ func (s *Source) lowerGatewayTLS(run *memo.Run, g *gateway, written *gatewayv1.G
 
 	if backendLost {
 		g.unresolved = finding{string(gatewayv1.GatewayReasonInvalidClientCertificateRef), "a field of tls.backend cannot be read"}
-		s.services.SetClientCertificate(run, proxyOf(problems.Object), cluster.Secret{})
+		s.Services.SetClientCertificate(run, proxyOf(problems.Object), cluster.Secret{})
 	} else if settings.Backend != nil && settings.Backend.ClientCertificateRef != nil {
 		s.lowerClientCertificate(run, g, settings.Backend.ClientCertificateRef, at.Child("backend.clientCertificateRef"), problems)
 	}
@@ -116,14 +116,14 @@ func (s *Source) resolveAuthorities(run *memo.Run, refs []model.Key, list *repor
 	refusals := make([]*report.Refusal, len(refs))
 	for i, ref := range refs {
 		if refusals[i] = s.checkGrant(run, problems.Object, ref); refusals[i] == nil {
-			refusals[i] = s.secrets.CheckAuthorities(run, ref)
+			refusals[i] = s.Secrets.CheckAuthorities(run, ref)
 		}
 		if refusals[i] == nil {
 			usable = append(usable, ref)
 		}
 	}
 	if len(usable) > 0 {
-		bundle, effect = s.secrets.Bundle(run, usable), model.Ignored
+		bundle, effect = s.Secrets.Bundle(run, usable), model.Ignored
 	}
 	for i, refusal := range refusals {
 		problems.Refused(list.Item(i), effect, refusal)
@@ -140,5 +140,5 @@ func (s *Source) lowerClientCertificate(run *memo.Run, g *gateway, ref *gatewayv
 			g.unresolved.reason = string(gatewayv1.GatewayReasonRefNotPermitted)
 		}
 	}
-	s.services.SetClientCertificate(run, proxyOf(key), certificate)
+	s.Services.SetClientCertificate(run, proxyOf(key), certificate)
 }

@@ -23,7 +23,7 @@ func (s *Source) addGrant(run *memo.Run, grant input.Object[gatewayv1.ReferenceG
 	problems := report.Report{Object: grant.Key, Unread: grant.Unread}
 	incomplete := problems.TakeUnread(report.At("spec"), model.Dropped)
 	problems.TakeUnread(nil, model.Ignored)
-	s.table.ReportToAll(run, problems.Problems)
+	s.Table.ReportToAll(run, problems.Problems)
 	if incomplete {
 		return
 	}

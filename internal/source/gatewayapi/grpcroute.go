@@ -42,7 +42,7 @@ func (l *lowering) lowerGRPCRoute(written *gatewayv1.GRPCRoute) hosts.Route {
 				lowered.Ranks = append(lowered.Ranks, rankOf(&matches[i]))
 			}
 		}
-		lowered.Sound = l.addAction(lowered.Rules[first:], asHTTPRule(rule), at) || lowered.Sound
+		lowered.ServesAny = l.addAction(lowered.Rules[first:], asHTTPRule(rule), at) || lowered.ServesAny
 	}
 	return lowered
 }
@@ -77,7 +77,7 @@ func (l *lowering) lowerGRPCMatch(written *gatewayv1.GRPCRouteMatch, at *report.
 	}
 	match.Headers = firstOfEach(match.Headers, func(m route.ValueMatch) string { return strings.ToLower(m.Name) })
 	if !l.inMesh { // a gRPC client picks its route before it has set this header
-		match.Headers = append(match.Headers, route.ValueMatch{Name: "content-type", Type: route.StartsWith, Value: "application/grpc"})
+		match.Headers = append(match.Headers, route.ValueMatch{Name: "content-type", Type: route.ValuePrefix, Value: "application/grpc"})
 	}
 	return match, true
 }
@@ -96,17 +96,17 @@ func lowerMethod(written *gatewayv1.GRPCMethodMatch) (route.Path, error) {
 		faults.Add("service", err)
 		method, err := pathSegment(cmp.Or(method, anyName))
 		faults.Add("method", err)
-		return route.Path{Type: route.Regex, Value: "/" + service + "/" + method}, faults.Err()
+		return route.Path{Type: route.PathRegex, Value: "/" + service + "/" + method}, faults.Err()
 	default:
 		faults.Require(false, "type", "must be Exact or RegularExpression")
 	}
 	switch service = strings.TrimPrefix(service, "."); {
 	case service == "":
-		return route.Path{Type: route.Regex, Value: "/" + anyName + "/" + method}, faults.Err()
+		return route.Path{Type: route.PathRegex, Value: "/" + anyName + "/" + method}, faults.Err()
 	case method == "":
 		return route.Path{Value: "/" + service}, faults.Err()
 	}
-	return route.Path{Type: route.Exact, Value: "/" + service + "/" + method}, faults.Err()
+	return route.Path{Type: route.PathExact, Value: "/" + service + "/" + method}, faults.Err()
 }
 
 // pathSegment returns a pattern for a whole name as a group that can stand within a path.

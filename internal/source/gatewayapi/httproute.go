@@ -46,7 +46,7 @@ func (l *lowering) lowerHTTPRoute(written *gatewayv1.HTTPRoute) hosts.Route {
 				lowered.Rules = append(lowered.Rules, route.Spec{Name: hosts.RuleName(l.problems.Object, index, i), Match: match})
 			}
 		}
-		lowered.Sound = l.addAction(lowered.Rules[first:], rule, at) || lowered.Sound
+		lowered.ServesAny = l.addAction(lowered.Rules[first:], rule, at) || lowered.ServesAny
 	}
 	return lowered
 }
@@ -83,7 +83,7 @@ func (l *lowering) checkRuleName(name *gatewayv1.SectionName, ruleAt *report.Fie
 
 // site returns what a filter's settings need to know of the proxy.
 func (l *lowering) site() route.Site {
-	return route.Site{StockRegexLimit: l.options.Bootstrap.StockRegexLimit}
+	return route.Site{StockRegexLimit: l.Options.Bootstrap.StockRegexLimit}
 }
 
 func (l *lowering) closed(spec route.Spec) route.Spec {

@@ -30,11 +30,11 @@ func (s *Source) lowerListenerSet(run *memo.Run, object input.Object[gatewayv1.L
 	case problems.TakeUnread(at, model.Dropped): // it may be the namespace
 	case set.gateway.GroupKind() != kind.Gateway:
 		problems.Addf(at, model.UnsupportedKind, model.Dropped, "parents of kind %s are not supported; name a Gateway", set.gateway.GroupKind())
-	case input.Get[gatewayv1.Gateway](s.feed, run, set.gateway).Value == nil:
+	case input.Get[gatewayv1.Gateway](s.Feed, run, set.gateway).Value == nil:
 		problems.Addf(at, model.GatewayNotFound, model.Dropped, "%s is not found; add it, or correct the name", set.gateway)
 	}
 	if len(problems.Problems) > 0 {
-		s.table.ReportToAll(run, problems.Problems)
+		s.Table.ReportToAll(run, problems.Problems)
 		return nil
 	}
 
@@ -44,7 +44,7 @@ func (s *Source) lowerListenerSet(run *memo.Run, object input.Object[gatewayv1.L
 	}
 	set.listeners = s.lowerListeners(run, set.gateway, written, &problems)
 	problems.TakeUnread(nil, model.Ignored)
-	s.table.Report(run, proxyOf(set.gateway), problems.Problems)
+	s.Table.Report(run, proxyOf(set.gateway), problems.Problems)
 	s.setsByGateway.Emit(run, set.gateway, set)
 	return set
 }
@@ -61,7 +61,7 @@ func (s *Source) addListenerSets(run *memo.Run, g *gateway, written *gatewayv1.A
 	}
 	for _, set := range s.setsByGateway.Values(run, key) {
 		if s.admits(run, rule, key.Namespace, set.Key) {
-			g.addGroup(set.Key, set.listeners, s.options.Listeners.PortMap, problems)
+			g.addGroup(set.Key, set.listeners, s.Options.Listeners.PortMap, problems)
 			continue
 		}
 		refusal := report.Refuse(model.NotAttached, "%s allows no ListenerSets from this namespace; change its allowedListeners", key)

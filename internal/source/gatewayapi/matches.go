@@ -72,13 +72,13 @@ func lowerPath(written *gatewayv1.HTTPPathMatch, faults *check.Faults) route.Pat
 	switch ptr.Deref(written.Type, gatewayv1.PathMatchPathPrefix) {
 	case gatewayv1.PathMatchPathPrefix:
 	case gatewayv1.PathMatchExact:
-		path.Type = route.Exact
+		path.Type = route.PathExact
 	case gatewayv1.PathMatchRegularExpression:
-		path.Type = route.Regex
+		path.Type = route.PathRegex
 	default:
 		faults.Require(false, "path.type", "must be PathPrefix, Exact or RegularExpression")
 	}
-	faults.Require(path.Type == route.Regex || !strings.Contains(path.Value, "//"), "path.value", "must not hold //")
+	faults.Require(path.Type == route.PathRegex || !strings.Contains(path.Value, "//"), "path.value", "must not hold //")
 	return path
 }
 
@@ -86,10 +86,10 @@ func lowerValueMatch[T, N ~string](matchType *T, name N, value string) (route.Va
 	written := ptr.Deref(matchType, "Exact")
 	lowered := route.ValueMatch{Name: string(name), Value: value}
 	if written == "RegularExpression" {
-		lowered.Type = route.Matches
+		lowered.Type = route.ValueRegex
 	}
 	var faults check.Faults
-	faults.Require(lowered.Type == route.Matches || written == "Exact", "type", "must be Exact or RegularExpression")
+	faults.Require(lowered.Type == route.ValueRegex || written == "Exact", "type", "must be Exact or RegularExpression")
 	return lowered, faults.Err()
 }
 

@@ -28,9 +28,9 @@ func (s *Source) attachToService(run *memo.Run, p *parent, ref gatewayv1.ParentR
 		problems.Addf(at, reason, model.Dropped, format, p.gateway)
 		p.refused = finding{string(gatewayv1.RouteReasonNoMatchingParent), lastMessage(problems)}
 	}
-	host := s.services.HostOf(p.gateway)
-	found := s.services.View(run, unique.Make(viewerOf(origin.Key))).LookUp(host)
-	if found == nil && (!s.options.AssumeRefs || check.Hostname(host) != nil) {
+	host := s.Services.HostOf(p.gateway)
+	found := s.Services.View(run, unique.Make(viewerOf(origin.Key))).LookUp(host)
+	if found == nil && (!s.Options.AssumeRefs || check.Hostname(host) != nil) {
 		refuse(model.ServiceNotFound, "%s is not found; add it, or correct the name")
 		return
 	}
@@ -39,7 +39,7 @@ func (s *Source) attachToService(run *memo.Run, p *parent, ref gatewayv1.ParentR
 		attached.Visibility = hosts.Visibility{origin.Key.Namespace}
 	}
 	if found == nil { // it is only assumed
-		s.services.List(run, p.gateway.Namespace, host)
+		s.Services.List(run, p.gateway.Namespace, host)
 	} else {
 		at := slices.IndexFunc(found.Ports, func(port service.Port) bool {
 			return port.Protocol.MayBeHTTP() && ptr.Deref(ref.Port, int32(port.Number)) == int32(port.Number) &&
@@ -53,8 +53,8 @@ func (s *Source) attachToService(run *memo.Run, p *parent, ref gatewayv1.ParentR
 			attached.Port = found.Ports[at].Number
 		}
 	}
-	s.table.AddMeshRoute(run, host, attached)
-	s.table.Describe(run, model.Proxy{Kind: model.Sidecar, Namespace: origin.Key.Namespace, Cluster: origin.Key.Cluster})
+	s.Table.AddMeshRoute(run, host, attached)
+	s.Table.Describe(run, model.Proxy{Kind: model.Sidecar, Namespace: origin.Key.Namespace, Cluster: origin.Key.Cluster})
 }
 
 // viewerOf returns the proxy for which a route's references are resolved, whichever serve it.

@@ -46,7 +46,7 @@ func (s *Source) admits(run *memo.Run, rule namespaceRule, home string, object m
 		return home == object.Namespace
 	case gatewayv1.NamespacesFromSelector:
 		set := labels.Set{}
-		if namespace := input.Get[corev1.Namespace](s.feed, run, object.Sibling(kind.Namespace, "", object.Namespace)); namespace.Value != nil {
+		if namespace := input.Get[corev1.Namespace](s.Feed, run, object.Sibling(kind.Namespace, "", object.Namespace)); namespace.Value != nil {
 			maps.Copy(set, namespace.Value.Labels)
 		}
 		set[corev1.LabelMetadataName] = object.Namespace // an API server always adds it

@@ -72,12 +72,12 @@ func declareRoutes[T any](s *Source, groupKind schema.GroupKind, usual purpose, 
 		return writtenRoute{k, object.Key, object.Unread, fieldsOf(object.Value)}
 	}
 	loweredFor := func(p purpose) *memo.Unit[model.Key, hosts.Route] {
-		return input.Derive(s.feed, groupKind, func(run *memo.Run, object input.Object[T]) hosts.Route {
+		return input.Derive(s.Feed, groupKind, func(run *memo.Run, object input.Object[T]) hosts.Route {
 			l := &lowering{Source: s, run: run, purpose: p, problems: report.Report{Object: object.Key, Unread: object.Unread}}
 			return l.finish(lowerRules(l, object.Value), read(object))
 		})
 	}
-	k.attachments = input.Watch(s.feed, groupKind, func(run *memo.Run, object input.Object[T]) []parent { return s.attach(run, read(object)) })
+	k.attachments = input.Watch(s.Feed, groupKind, func(run *memo.Run, object input.Object[T]) []parent { return s.attach(run, read(object)) })
 	k.lowered = loweredFor(usual)
 	if usual.traffic == hosts.HTTP {
 		k.inMesh = loweredFor(purpose{grpc: usual.grpc, inMesh: true})
@@ -86,7 +86,7 @@ func declareRoutes[T any](s *Source, groupKind schema.GroupKind, usual purpose, 
 		k.passed = loweredFor(purpose{traffic: hosts.PassedTLS})
 	}
 	k.watchStatus = func(statusOf func(*memo.Run, writtenRoute) *model.Status) *memo.Unit[model.Key, *model.Status] {
-		return input.Watch(s.feed, groupKind, func(run *memo.Run, object input.Object[T]) *model.Status { return statusOf(run, read(object)) })
+		return input.Watch(s.Feed, groupKind, func(run *memo.Run, object input.Object[T]) *model.Status { return statusOf(run, read(object)) })
 	}
 	s.routeKinds = append(s.routeKinds, k)
 }
@@ -104,10 +104,10 @@ func (l *lowering) finish(lowered hosts.Route, r writtenRoute) hosts.Route {
 		for i := range lowered.Streams {
 			lowered.Streams[i].Forward = rejectAll()
 		}
-		lowered.Sound = false
+		lowered.ServesAny = false
 	}
 	lowered.Created, lowered.Problems = r.meta.CreationTimestamp.Time, l.problems.Problems
-	lowered.Lost = r.hasRules && len(lowered.Rules)+len(lowered.Streams) == 0
+	lowered.LostMatches = r.hasRules && len(lowered.Rules)+len(lowered.Streams) == 0
 	return lowered
 }
 

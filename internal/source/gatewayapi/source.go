@@ -12,25 +12,18 @@ import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/xdskit/xdskit/internal/hook"
-	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/internal/input"
 	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/report"
-	"github.com/xdskit/xdskit/internal/secret"
-	"github.com/xdskit/xdskit/internal/service"
+	"github.com/xdskit/xdskit/internal/source"
 	"github.com/xdskit/xdskit/model"
 )
 
 // Source holds the Gateway API's units on one graph.
 type Source struct {
-	graph    *memo.Graph
-	feed     *input.Feed
-	services *service.Resolver
-	table    *hosts.Table
-	secrets  *secret.Store
-	hooks    *hook.Runner
-	options  model.Options
+	source.Shared
+	hooks *hook.Runner
 
 	grants              *memo.Index[grantKey, struct{}]
 	foreignCertificates *memo.Unit[certificateRef, *report.Refusal]
@@ -46,25 +39,25 @@ type Source struct {
 }
 
 // New declares the source's units.
-func New(graph *memo.Graph, feed *input.Feed, services *service.Resolver, table *hosts.Table, secrets *secret.Store, hooks *hook.Runner, options model.Options) *Source {
-	s := &Source{graph: graph, feed: feed, services: services, table: table, secrets: secrets, hooks: hooks, options: options}
-	s.grants = memo.NewIndex[grantKey, struct{}](graph, nil)
-	s.setsByGateway = memo.NewIndex[model.Key](graph, func(a, b *listenerSet) int { return a.Compare(b.Origin) })
-	s.tlsUsers = memo.NewIndex[string](graph, model.Key.Compare)
-	input.Each(feed, kind.ReferenceGrant, s.addGrant)
-	input.Each(feed, kind.GatewayClass, s.checkClass)
-	s.foreignCertificates = memo.NewUnit(graph, s.resolveForeignCertificate)
-	s.listenerSets = input.Watch(feed, kind.ListenerSet, s.lowerListenerSet)
-	s.gateways = input.Watch(feed, kind.Gateway, s.lowerGateway)
-	s.tlsPolicies = input.Watch(feed, kind.BackendTLSPolicy, s.lowerTLSPolicy)
-	input.EachWhere(feed, isOldTLSPolicy, s.closeOldTLSPolicy)
-	s.tlsTargets = memo.NewUnit(graph, s.checkTLSTarget)
+func New(shared source.Shared, hooks *hook.Runner) *Source {
+	s := &Source{Shared: shared, hooks: hooks}
+	s.grants = memo.NewIndex[grantKey, struct{}](s.Graph, nil)
+	s.setsByGateway = memo.NewIndex[model.Key](s.Graph, func(a, b *listenerSet) int { return a.Compare(b.Origin) })
+	s.tlsUsers = memo.NewIndex[string](s.Graph, model.Key.Compare)
+	input.Each(s.Feed, kind.ReferenceGrant, s.addGrant)
+	input.Each(s.Feed, kind.GatewayClass, s.checkClass)
+	s.foreignCertificates = memo.NewUnit(s.Graph, s.resolveForeignCertificate)
+	s.listenerSets = input.Watch(s.Feed, kind.ListenerSet, s.lowerListenerSet)
+	s.gateways = input.Watch(s.Feed, kind.Gateway, s.lowerGateway)
+	s.tlsPolicies = input.Watch(s.Feed, kind.BackendTLSPolicy, s.lowerTLSPolicy)
+	input.EachWhere(s.Feed, isOldTLSPolicy, s.closeOldTLSPolicy)
+	s.tlsTargets = memo.NewUnit(s.Graph, s.checkTLSTarget)
 	s.declareRouteKinds()
 	return s
 }
 
 func (s *Source) controller() gatewayv1.GatewayController {
-	return gatewayv1.GatewayController(cmp.Or(s.options.ControllerName, model.DefaultControllerName))
+	return gatewayv1.GatewayController(cmp.Or(s.Options.ControllerName, model.DefaultControllerName))
 }
 
 func proxyOf(gateway model.Key) model.Proxy {

@@ -43,26 +43,26 @@ func (s *Source) WatchStatuses(adopted []model.Proxy, build func(*memo.Run, mode
 		Source:   s,
 		build:    build,
 		adopted:  adopted,
-		accepted: memo.NewIndex[listenerKey, struct{}](s.graph, nil),
+		accepted: memo.NewIndex[listenerKey, struct{}](s.Graph, nil),
 	}
 	observe := func(key model.Key, from, to *model.Status) {
 		if from != to {
 			publish(key, to)
 		}
 	}
-	st.ownership = input.Derive(s.feed, kind.Gateway, st.owns)
-	st.readiness = input.Derive(s.feed, kind.Gateway, st.whyWaiting)
-	input.Watch(s.feed, kind.GatewayClass, st.classStatus).Observe(observe)
+	st.ownership = input.Derive(s.Feed, kind.Gateway, st.owns)
+	st.readiness = input.Derive(s.Feed, kind.Gateway, st.whyWaiting)
+	input.Watch(s.Feed, kind.GatewayClass, st.classStatus).Observe(observe)
 	for _, routes := range s.routeKinds {
 		routes.watchStatus(st.routeStatus).Observe(observe)
 	}
-	input.Watch(s.feed, kind.BackendTLSPolicy, st.tlsPolicyStatus).Observe(observe)
-	input.Watch(s.feed, kind.ListenerSet, st.listenerSetStatus).Observe(observe)
-	input.Watch(s.feed, kind.Gateway, st.gatewayStatus).Observe(observe)
+	input.Watch(s.Feed, kind.BackendTLSPolicy, st.tlsPolicyStatus).Observe(observe)
+	input.Watch(s.Feed, kind.ListenerSet, st.listenerSetStatus).Observe(observe)
+	input.Watch(s.Feed, kind.Gateway, st.gatewayStatus).Observe(observe)
 }
 
 func (st *statuses) owns(run *memo.Run, gateway input.Object[gatewayv1.Gateway]) bool {
-	class := input.Get[gatewayv1.GatewayClass](st.feed, run, gateway.Key.Sibling(kind.GatewayClass, "", string(gateway.Value.Spec.GatewayClassName)))
+	class := input.Get[gatewayv1.GatewayClass](st.Feed, run, gateway.Key.Sibling(kind.GatewayClass, "", string(gateway.Value.Spec.GatewayClassName)))
 	owned := class.Value != nil && class.Value.Spec.ControllerName == st.controller() || slices.Contains(st.adopted, proxyOf(gateway.Key))
 	if owned && st.hooks.CanFailInBuilders() {
 		st.build(run, proxyOf(gateway.Key))
@@ -72,7 +72,7 @@ func (st *statuses) owns(run *memo.Run, gateway input.Object[gatewayv1.Gateway])
 
 // statusOf returns nil for an object that a hook made, as there is nowhere to write it.
 func (st *statuses) statusOf(run *memo.Run, status model.Status) *model.Status {
-	if len(st.hooks.Kinds) > 0 && st.feed.IsDerived(run, status.Object) {
+	if len(st.hooks.Kinds) > 0 && st.Feed.IsDerived(run, status.Object) {
 		return nil
 	}
 	return &status

@@ -56,7 +56,7 @@ func (st *statuses) gatewayStatus(run *memo.Run, object input.Object[gatewayv1.G
 }
 
 func (st *statuses) stateOf(run *memo.Run, gateway model.Key) *model.GatewayState {
-	return input.Get[model.GatewayState](st.feed, run, gateway.Sibling(kind.GatewayState, gateway.Namespace, gateway.Name)).Value
+	return input.Get[model.GatewayState](st.Feed, run, gateway.Sibling(kind.GatewayState, gateway.Namespace, gateway.Name)).Value
 }
 
 func (st *statuses) whyWaiting(run *memo.Run, object input.Object[gatewayv1.Gateway]) finding {
@@ -83,7 +83,7 @@ func (st *statuses) whyNotServing(run *memo.Run, g *gateway, l *gatewayListener)
 	case !g.refused.healthy():
 		return finding{invalid, g.refused.message}
 	case st.hooks.CanFailInBuilders():
-		if failure, failed := st.table.ListenerFailure(run, l.site); failed {
+		if failure, failed := st.Table.ListenerFailure(run, l.site); failed {
 			return finding{invalid, failure.Message}
 		}
 	}

@@ -56,7 +56,7 @@ func (st *statuses) routeStatus(run *memo.Run, r writtenRoute) *model.Status {
 // loweredFor returns a route as a parent serves it, if that parent is ours to answer for.
 func (st *statuses) loweredFor(run *memo.Run, r writtenRoute, p parent) (_ hosts.Route, ours bool) {
 	if isService(p.gateway) {
-		if !st.options.Mesh.Statuses && !slices.ContainsFunc(st.adopted, model.Proxy.InMesh) {
+		if !st.Options.Mesh.Statuses && !slices.ContainsFunc(st.adopted, model.Proxy.InMesh) {
 			return hosts.Route{}, false
 		}
 		return r.kind.inMesh.Get(run, r.key), true
@@ -66,8 +66,8 @@ func (st *statuses) loweredFor(run *memo.Run, r writtenRoute, p parent) (_ hosts
 	}
 	lowered := r.kind.lowered.Get(run, r.key).OnHosts(p.bindings, r.key)
 	if st.hooks.CanFailInBuilders() {
-		failures := slices.Compact(st.table.RuleFailures(run, proxyOf(p.gateway), r.key))
-		lowered.Problems, lowered.Sound = slices.Concat(lowered.Problems, failures), lowered.Sound && len(failures) < len(lowered.Rules)
+		failures := slices.Compact(st.Table.RuleFailures(run, proxyOf(p.gateway), r.key))
+		lowered.Problems, lowered.ServesAny = slices.Concat(lowered.Problems, failures), lowered.ServesAny && len(failures) < len(lowered.Rules)
 	}
 	return lowered, true
 }
@@ -87,7 +87,7 @@ func routeConditions(p parent, lowered hosts.Route, generation int64) []metav1.C
 	refused, partly := p.refused, finding{}
 	if len(invalid) > 0 && refused.healthy() {
 		unsupported, summary := string(gatewayv1.RouteReasonUnsupportedValue), strings.Join(slices.Compact(invalid), "; ")
-		if lowered.Sound {
+		if lowered.ServesAny {
 			partly = finding{unsupported, "Dropped Rule: " + summary} // the API fixes these first words
 		} else {
 			refused = finding{unsupported, summary}

@@ -36,7 +36,7 @@ func lowerStream[R streamRule](l *lowering, rules []R, match listener.Match) hos
 	}
 	readable := !l.problems.TakeUnread(list.Item(0), model.AnswersError)
 	backends, ok := l.lowerStreamBackends(gatewayv1.TCPRouteRule(rules[0]).BackendRefs, list.Item(0).Child("backendRefs"))
-	if lowered.Sound = readable && ok; lowered.Sound && len(backends) > 0 {
+	if lowered.ServesAny = readable && ok; lowered.ServesAny && len(backends) > 0 {
 		lowered.Streams[0].Forward.Backends = backends
 	}
 	for i := 1; i < len(rules); i++ {

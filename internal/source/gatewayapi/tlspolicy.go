@@ -51,7 +51,7 @@ func (s *Source) lowerTLSPolicy(run *memo.Run, object input.Object[gatewayv1.Bac
 		key := reference{&ref.Group, &ref.Kind, nil, ref.Name}.key(object.Key, kind.Service)
 		if !isService(key) && strings.EqualFold(key.Kind, kind.Service.Kind) { // what was meant is plain, and must not go without TLS
 			problems.Addf(at, model.InvalidValue, model.AnswersError, `a Service has the kind Service and the group ""; correct them`)
-			s.services.AddTLSPolicy(run, s.services.Host(key.Namespace, key.Name), &service.TLSPolicy{Origin: origin, PortName: string(ptr.Deref(ref.SectionName, ""))})
+			s.Services.AddTLSPolicy(run, s.Services.Host(key.Namespace, key.Name), &service.TLSPolicy{Origin: origin, PortName: string(ptr.Deref(ref.SectionName, ""))})
 			continue
 		}
 		if !isService(key) {
@@ -59,12 +59,12 @@ func (s *Source) lowerTLSPolicy(run *memo.Run, object input.Object[gatewayv1.Bac
 			continue
 		}
 		target := tlsTarget{object.Key, key, i, string(ptr.Deref(ref.SectionName, ""))}
-		s.services.AddTLSPolicy(run, s.services.HostOf(key), &service.TLSPolicy{Origin: origin, PortName: target.portName, TLS: tls})
+		s.Services.AddTLSPolicy(run, s.Services.HostOf(key), &service.TLSPolicy{Origin: origin, PortName: target.portName, TLS: tls})
 		s.tlsTargets.Keep(run, target)
 		lowered.targets = append(lowered.targets, target)
 	}
 	problems.TakeUnread(nil, model.Ignored)
-	s.table.ReportToAll(run, problems.Problems)
+	s.Table.ReportToAll(run, problems.Problems)
 	return lowered
 }
 
@@ -78,7 +78,7 @@ func (s *Source) lowerBackendValidation(run *memo.Run, lowered *tlsPolicy, writt
 		return nil
 	}
 	if len(written.CACertificateRefs) == 0 {
-		tls.Authority = s.secrets.AuthorityFiles("", "")
+		tls.Authority = s.Secrets.AuthorityFiles("", "")
 		return tls
 	}
 	var refs []model.Key
@@ -132,16 +132,16 @@ func readBackendValidation(written *gatewayv1.BackendTLSPolicyValidation) (*clus
 // as it reads what all policies emit.
 func (s *Source) checkTLSTarget(run *memo.Run, key tlsTarget) finding {
 	at, problems := report.At("spec.targetRefs").Item(key.index), report.Report{Object: key.policy}
-	host := s.services.HostOf(key.service)
-	found := s.services.View(run, unique.Make(viewerOf(key.policy))).LookUp(host)
-	rivals := s.services.TLSPolicies(run, host)
+	host := s.Services.HostOf(key.service)
+	found := s.Services.View(run, unique.Make(viewerOf(key.policy))).LookUp(host)
+	rivals := s.Services.TLSPolicies(run, host)
 	winner := slices.IndexFunc(rivals, func(p *service.TLSPolicy) bool {
 		return p.PortName == key.portName && p.Key.Cluster == key.policy.Cluster
 	})
 
 	reason := gatewayv1.PolicyReasonTargetNotFound
 	switch {
-	case found == nil && !s.options.AssumeRefs:
+	case found == nil && !s.Options.AssumeRefs:
 		problems.Addf(at, model.ServiceNotFound, model.Dropped, "%s is not found; add it, or correct the name", key.service)
 	case found != nil && key.portName != "" && !slices.ContainsFunc(found.Ports, func(p service.Port) bool { return p.Name == key.portName }):
 		problems.Addf(at.Child("sectionName"), model.PortNotFound, model.Dropped, "%s has no port named %.80q; correct the name", key.service, key.portName)
@@ -151,7 +151,7 @@ func (s *Source) checkTLSTarget(run *memo.Run, key tlsTarget) finding {
 	default:
 		return finding{}
 	}
-	s.table.ReportToAll(run, problems.Problems)
+	s.Table.ReportToAll(run, problems.Problems)
 	return finding{string(reason), lastMessage(&problems)}
 }
 
@@ -165,10 +165,10 @@ func (s *Source) closeOldTLSPolicy(run *memo.Run, key model.Key, object model.Lo
 	targets, _ := policy.Targets(key, object.Object) // the problem below covers any fault
 	for _, target := range targets {
 		if isService(target.Key) && target.Namespace == key.Namespace {
-			s.services.AddTLSPolicy(run, s.services.HostOf(target.Key), &service.TLSPolicy{Origin: hosts.Origin{Key: key}, PortName: target.Section})
+			s.Services.AddTLSPolicy(run, s.Services.HostOf(target.Key), &service.TLSPolicy{Origin: hosts.Origin{Key: key}, PortName: target.Section})
 		}
 	}
 	problems := report.Report{Object: key}
 	problems.Addf(report.At("apiVersion"), model.Unsupported, model.AnswersError, "this version is not read, so its targets get no traffic; write the policy as v1")
-	s.table.ReportToAll(run, problems.Problems)
+	s.Table.ReportToAll(run, problems.Problems)
 }

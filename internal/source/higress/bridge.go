@@ -24,12 +24,12 @@ var protocols = map[string]service.Protocol{
 }
 
 // addBridge defines the services that need no registry. Package registry finds the others.
-func (s *source) addBridge(run *memo.Run, object input.Object[api.McpBridge]) {
+func (s *Source) addBridge(run *memo.Run, object input.Object[api.McpBridge]) {
 	if !s.isAtHome(run, object.Key) {
 		return
 	}
 	problems := report.Report{Object: object.Key, Unread: object.Unread}
-	defer func() { s.table.ReportToAll(run, problems.Problems) }()
+	defer func() { s.Table.ReportToAll(run, problems.Problems) }()
 	if object.Key.Name != api.BridgeName {
 		problems.Addf(report.At("metadata.name"), model.NotAttached, model.Ignored, "only the McpBridge named %s is read; move its registries there", api.BridgeName)
 		return
@@ -62,7 +62,7 @@ func checkRegistry(entry *api.Registry, at *report.Field, problems *report.Repor
 	}
 }
 
-func (s *source) addService(run *memo.Run, origin hosts.Origin, host string, entry *api.Registry, at *report.Field, problems *report.Report) {
+func (s *Source) addService(run *memo.Run, origin hosts.Origin, host string, entry *api.Registry, at *report.Field, problems *report.Report) {
 	written := strings.ToLower(entry.Protocol)
 	protocol, isKnown := protocols[written]
 	switch {
@@ -90,7 +90,7 @@ func (s *source) addService(run *memo.Run, origin hosts.Origin, host string, ent
 	if entry.Type == "dns" {
 		port.DNS, defined.Resolution = members, service.ByDNS
 	} else {
-		s.services.AddShard(run, host, &service.Shard{Source: origin.Key, Ports: []service.ShardPort{{}}, Members: members})
+		s.Services.AddShard(run, host, &service.Shard{Source: origin.Key, Ports: []service.ShardPort{{}}, Members: members})
 	}
 	if written == "https" || written == "grpcs" { // as in Higress, no certificate is checked; a DestinationRule can do that
 		port.TLS = &cluster.TLS{ServerName: cmp.Or(entry.SNI, port.ServerName())}
@@ -99,7 +99,7 @@ func (s *source) addService(run *memo.Run, origin hosts.Origin, host string, ent
 		port.TLS.ALPN = []string{"h2"}
 	}
 	defined.Ports = []service.Port{port}
-	s.services.Define(run, host, defined)
+	s.Services.Define(run, host, defined)
 }
 
 // membersOf fails over one bad item, as Higress does.

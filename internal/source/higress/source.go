@@ -3,38 +3,35 @@
 package higress
 
 import (
-	"github.com/xdskit/xdskit/internal/hosts"
 	"github.com/xdskit/xdskit/internal/input"
 	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/plugin"
 	"github.com/xdskit/xdskit/internal/report"
-	"github.com/xdskit/xdskit/internal/service"
+	"github.com/xdskit/xdskit/internal/source"
 	"github.com/xdskit/xdskit/model"
 )
 
-type source struct {
-	feed     *input.Feed
-	services *service.Resolver
-	table    *hosts.Table
-	plugins  *plugin.Catalog
-	options  model.Options
+// Source holds what the units of this package share.
+type Source struct {
+	source.Shared
+	plugins *plugin.Catalog
 }
 
-// Watch declares the source's units.
-func Watch(feed *input.Feed, services *service.Resolver, table *hosts.Table, plugins *plugin.Catalog, options model.Options) {
-	s := &source{feed: feed, services: services, table: table, plugins: plugins, options: options}
-	input.Each(feed, kind.McpBridge, s.addBridge)
-	input.Each(feed, kind.HigressPlugin, s.addPlugin)
+// Declare adds the source's units.
+func Declare(shared source.Shared, plugins *plugin.Catalog) {
+	s := &Source{Shared: shared, plugins: plugins}
+	input.Each(s.Feed, kind.McpBridge, s.addBridge)
+	input.Each(s.Feed, kind.HigressPlugin, s.addPlugin)
 }
 
 // isAtHome reports an object that is not in Higress's namespace.
-func (s *source) isAtHome(run *memo.Run, key model.Key) bool {
-	home := s.options.Ingress.HigressNamespace()
+func (s *Source) isAtHome(run *memo.Run, key model.Key) bool {
+	home := s.Options.Ingress.HigressNamespace()
 	if key.Namespace != home {
 		problems := report.Report{Object: key}
 		problems.Addf(report.At("metadata.namespace"), model.NotAttached, model.Ignored, "it counts only in the namespace of Higress's ConfigMap; move it to %s", home)
-		s.table.ReportToAll(run, problems.Problems)
+		s.Table.ReportToAll(run, problems.Problems)
 	}
 	return key.Namespace == home
 }

@@ -40,7 +40,7 @@ func (r *pluginReading) readTools(at *report.Field, config json.RawMessage) *fil
 	var written toolServer
 	faults, err := kind.Decode(config, &written)
 	switch {
-	case r.options.Ingress.DisableLua:
+	case r.Options.Ingress.DisableLua:
 		r.Problems.Addf(at, model.Unsupported, model.AnswersError, "tools need Lua, which the option ingress.disableLua forbids; remove one of the two")
 		return nil
 	case plugin.IsEmpty(config) || err != nil || len(written.Tools) == 0 || written.Server.Type != "" && written.Server.Type != "rest":

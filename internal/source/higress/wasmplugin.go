@@ -27,19 +27,19 @@ var failures = map[string]model.PluginFailure{"": model.FailClosed, "FAIL_CLOSE"
 
 // A pluginReading lowers one WasmPlugin.
 type pluginReading struct {
-	*source
+	*Source
 	*plugin.Draft
 	run *memo.Run
 	// servesTools says that its configurations are for Higress's MCP server.
 	servesTools bool
 }
 
-func (s *source) addPlugin(run *memo.Run, object input.Object[api.HigressPlugin]) {
+func (s *Source) addPlugin(run *memo.Run, object input.Object[api.HigressPlugin]) {
 	if !s.isAtHome(run, object.Key) {
 		return
 	}
 	spec, at := &object.Value.Spec, report.At("spec")
-	r := pluginReading{source: s, run: run, servesTools: toolServerURL.MatchString(spec.URL)}
+	r := pluginReading{Source: s, run: run, servesTools: toolServerURL.MatchString(spec.URL)}
 	onFailure := failures[spec.FailStrategy]
 	if r.servesTools { // skipping it would expose the backend's whole API
 		onFailure = model.FailClosed
@@ -145,14 +145,14 @@ func (r *pluginReading) routesOf(at *report.Field, written *api.MatchRule) (star
 		if !isQualified {
 			namespace, name = r.Key.Namespace, text
 		}
-		at, exists := at.Child("ingress").Item(i), r.options.AssumeRefs
+		at, exists := at.Child("ingress").Item(i), r.Options.AssumeRefs
 		if check.Label(namespace) != nil || check.Name(name) != nil {
 			r.Problems.Addf(at, model.InvalidValue, model.Dropped, "must be NAME or NAMESPACE/NAME")
 			continue
 		}
 		for _, groupKind := range kinds {
 			key := r.Key.Sibling(groupKind, namespace, name)
-			starts, exists = append(starts, hosts.RulePrefix(key)), exists || r.feed.Lookup(r.run, key).Object != nil
+			starts, exists = append(starts, hosts.RulePrefix(key)), exists || r.Feed.Lookup(r.run, key).Object != nil
 		}
 		if canary := r.Key.Sibling(kind.Ingress, namespace, name); written.RouteType != "GRPC" && r.isCanary(at, canary) {
 			starts = append(starts, hosts.CanaryMark(canary))
@@ -166,7 +166,7 @@ func (r *pluginReading) routesOf(at *report.Field, written *api.MatchRule) (star
 
 // isCanary reports the share that goes by weight, which has no route of its own.
 func (r *pluginReading) isCanary(at *report.Field, key model.Key) (isCanary bool) {
-	written := input.Get[networkingv1.Ingress](r.feed, r.run, key).Value
+	written := input.Get[networkingv1.Ingress](r.Feed, r.run, key).Value
 	if written == nil {
 		return false
 	}

@@ -48,7 +48,7 @@ func (r *reading) finishAddresses() {
 
 // regexSite is for the filters that hold regular expressions.
 func (w *work) regexSite() route.Site {
-	return route.Site{StockRegexLimit: w.options.Bootstrap.StockRegexLimit}
+	return route.Site{StockRegexLimit: w.Options.Bootstrap.StockRegexLimit}
 }
 
 func (r *rule) applyAddresses() {

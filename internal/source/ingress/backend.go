@@ -85,15 +85,15 @@ func (r *reading) backendTLS(b *backend) *cluster.TLS {
 	}
 	var refusal *report.Refusal
 	hasSecret := b.secret != model.Key{}
-	if written := input.Get[corev1.Secret](r.feed, r.run, b.secret).Value; hasSecret && (written == nil || secret.DataOf(written)[corev1.TLSCertKey] != "") {
-		tls.Certificate, refusal = r.secrets.KeyPair(r.run, b.secret)
+	if written := input.Get[corev1.Secret](r.Feed, r.run, b.secret).Value; hasSecret && (written == nil || secret.DataOf(written)[corev1.TLSCertKey] != "") {
+		tls.Certificate, refusal = r.Secrets.KeyPair(r.run, b.secret)
 	}
 	switch {
 	case refusal != nil || !b.verify && (r.isNginx() || !hasSecret):
 	case hasSecret:
-		tls.Authority, refusal = r.secrets.Authorities(r.run, b.secret)
+		tls.Authority, refusal = r.Secrets.Authorities(r.run, b.secret)
 	default:
-		tls.Authority = r.secrets.AuthorityFiles("", "")
+		tls.Authority = r.Secrets.AuthorityFiles("", "")
 	}
 	if tls.Authority.Name != "" && b.name != "" {
 		tls.Names = []string{b.name}

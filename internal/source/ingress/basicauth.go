@@ -67,9 +67,9 @@ func (r *reading) finishBasicAuth() {
 
 // usersIn leaves out, and reports, those whose password cannot be checked.
 func (r *reading) usersIn(key model.Key, at *report.Field) ([]filter.User, *report.Refusal) {
-	written := input.Get[corev1.Secret](r.feed, r.run, key).Value
+	written := input.Get[corev1.Secret](r.Feed, r.run, key).Value
 	switch {
-	case written == nil && r.options.AssumeRefs:
+	case written == nil && r.Options.AssumeRefs:
 		return nil, nil
 	case written == nil:
 		return nil, report.Refuse(model.SecretNotFound, "%s is not found; add it, or correct the name", key)

@@ -65,7 +65,7 @@ func (r *reading) finishCanary() {
 	always := choice{ValueMatch: route.ValueMatch{Name: c.header, Value: "always"}, toCanary: true}
 	switch pattern := cmp.Or(c.value, c.pattern); {
 	case c.header != "" && pattern != "":
-		always.Type, always.Value = route.Matches, "always|(?:"+pattern+")"
+		always.Type, always.Value = route.ValueRegex, "always|(?:"+pattern+")"
 		_, err := check.Regex(pattern)
 		r.refuse(s.at("canary-by-header-value", "canary-by-header-pattern"), Paths, invalid(cmp.Or(err, always.Type.Validate(always.Value))))
 	case c.header == "" && c.cookie != "":
@@ -86,7 +86,7 @@ func (c *canary) nginxChoices() []choice {
 	case c.value != "":
 		choices = []choice{{ValueMatch: route.ValueMatch{Name: c.header, Value: c.value}, toCanary: true}}
 	case c.pattern != "":
-		choices = []choice{{ValueMatch: route.ValueMatch{Name: c.header, Type: route.Matches, Value: c.pattern}, toCanary: true}}
+		choices = []choice{{ValueMatch: route.ValueMatch{Name: c.header, Type: route.ValueRegex, Value: c.pattern}, toCanary: true}}
 	default:
 		choices = either(c.header, false)
 	}

@@ -35,7 +35,7 @@ func (r *reading) readCertificates(o *object, written []networkingv1.IngressTLS)
 		}
 		if entry.SecretName != "" && !o.settings.canary.on {
 			c.key = o.Key.Sibling(kind.Secret, o.Key.Namespace, entry.SecretName)
-			if secret, refusal := r.secrets.KeyPair(r.run, c.key); !r.problems.Refused(at.Child("secretName"), model.Dropped, refusal) {
+			if secret, refusal := r.Secrets.KeyPair(r.run, c.key); !r.problems.Refused(at.Child("secretName"), model.Dropped, refusal) {
 				c.secret = secret
 			}
 		}
@@ -51,7 +51,7 @@ func (t *settlement) certificateFor(o *object, host string) *certificate {
 		func(c certificate) bool {
 			return host != hosts.Any && slices.Contains(c.hosts, hosts.Wider(host)) && !strings.HasPrefix(host, "*")
 		},
-		func(c certificate) bool { return c.secret.Name != "" && t.secrets.Covers(t.run, c.key, host) },
+		func(c certificate) bool { return c.secret.Name != "" && t.Secrets.Covers(t.run, c.key, host) },
 		func(c certificate) bool { return c.hosts == nil },
 	} {
 		if at := slices.IndexFunc(o.certificates, fits); at >= 0 {
@@ -177,7 +177,7 @@ func (t *settlement) addListeners(name string, l hosts.Listener) {
 	for i := range t.config.ports {
 		if port := &t.config.ports[i]; port.tls {
 			l.Site = port.siteOf(name)
-			t.table.AddListener(t.run, l)
+			t.Table.AddListener(t.run, l)
 			if l.Streams {
 				t.attachPassthrough(l.Site)
 			}

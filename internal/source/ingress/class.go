@@ -47,11 +47,11 @@ func classKey(proxy model.Proxy) model.Key {
 }
 
 func (s *Source) declareClasses() {
-	s.byClass = memo.NewIndex[string, member](s.graph, nil)
-	s.defaults = memo.NewIndex[string](s.graph, hosts.Origin.NewestFirst)
-	s.ours = memo.NewIndex[string](s.graph, hosts.Origin.Compare)
-	input.Each(s.feed, kind.IngressClass, s.addClass)
-	input.Each(s.feed, kind.Ingress, s.enrol)
+	s.byClass = memo.NewIndex[string, member](s.Graph, nil)
+	s.defaults = memo.NewIndex[string](s.Graph, hosts.Origin.NewestFirst)
+	s.ours = memo.NewIndex[string](s.Graph, hosts.Origin.Compare)
+	input.Each(s.Feed, kind.IngressClass, s.addClass)
+	input.Each(s.Feed, kind.Ingress, s.enrol)
 }
 
 func (s *Source) addClass(run *memo.Run, class input.Object[networkingv1.IngressClass]) {
@@ -59,29 +59,29 @@ func (s *Source) addClass(run *memo.Run, class input.Object[networkingv1.Ingress
 	if class.Value.Annotations[networkingv1.AnnotationIsDefaultIngressClass] == "true" {
 		s.defaults.Emit(run, class.Key.Cluster, origin)
 	}
-	isOurs := class.Value.Spec.Controller == cmp.Or(s.options.ControllerName, model.DefaultControllerName)
+	isOurs := class.Value.Spec.Controller == cmp.Or(s.Options.ControllerName, model.DefaultControllerName)
 	if isOurs {
 		s.ours.Emit(run, class.Key.Cluster, origin)
 	}
 	if isOurs && class.Value.Spec.Parameters != nil {
 		problems := report.Report{Object: class.Key}
 		problems.Addf(report.At("spec.parameters"), model.Unsupported, model.Ignored, "parameters are not supported; remove this field")
-		s.table.ReportToAll(run, problems.Problems)
+		s.Table.ReportToAll(run, problems.Problems)
 	}
-	s.table.Describe(run, model.Proxy{Kind: model.Ingress, Name: class.Key.Name, Cluster: class.Key.Cluster})
+	s.Table.Describe(run, model.Proxy{Kind: model.Ingress, Name: class.Key.Name, Cluster: class.Key.Cluster})
 }
 
 func (s *Source) enrol(run *memo.Run, written input.Object[networkingv1.Ingress]) {
 	problems := report.Report{Object: written.Key, Unread: written.Unread}
 	m, known := s.memberOf(run, written, &problems)
-	s.table.ReportToAll(run, problems.Problems)
+	s.Table.ReportToAll(run, problems.Problems)
 	if !known {
 		return
 	}
 	for _, class := range slices.Compact([]string{m.nginx, m.higress}) {
 		s.byClass.Emit(run, class, m)
 	}
-	s.table.Describe(run, model.Proxy{Kind: model.Ingress, Name: m.nginx, Cluster: written.Key.Cluster})
+	s.Table.Describe(run, model.Proxy{Kind: model.Ingress, Name: m.nginx, Cluster: written.Key.Cluster})
 }
 
 // memberOf reports false for an Ingress whose class cannot be read. As one without a class,
@@ -111,14 +111,14 @@ func (s *Source) serves(run *memo.Run, w walk, m member) bool {
 		class = m.higress
 	}
 	switch {
-	case class != w.class || !s.table.Counts(m.key, proxy.Cluster):
+	case class != w.class || !s.Table.Counts(m.key, proxy.Cluster):
 		return false
-	case class == proxy.Name || s.options.Ingress.WithoutClass || proxy.Dialect == model.Higress && proxy.Name == "nginx":
+	case class == proxy.Name || s.Options.Ingress.WithoutClass || proxy.Dialect == model.Higress && proxy.Name == "nginx":
 		return true
 	}
 	problems := report.Report{Object: m.key}
 	problems.Addf(report.At("spec.ingressClassName"), model.NotAttached, model.Dropped,
 		"it has no class, and no IngressClass is the default; set one of these, or the option ingress.withoutClass")
-	s.table.Report(run, proxy, problems.Problems)
+	s.Table.Report(run, proxy, problems.Problems)
 	return false
 }

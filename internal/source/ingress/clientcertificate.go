@@ -63,7 +63,7 @@ func (r *reading) finishClientCheck() {
 		r.lose(s.at("auth-tls-match-cn"), model.InvalidValue, Hosts, "no client can meet it while auth-tls-verify-client is off; remove one")
 	case c.key != model.Key{}:
 		c.mode = cmp.Or(c.mode, "on")
-		if authority, refusal := r.secrets.Authorities(r.run, c.key); !r.refuse(s.at("auth-tls-secret"), Hosts, refusal) {
+		if authority, refusal := r.Secrets.Authorities(r.run, c.key); !r.refuse(s.at("auth-tls-secret"), Hosts, refusal) {
 			c.authority = authority
 		}
 	case (c.mode != "" || c.subject != "") && s.closed != Hosts:
@@ -125,7 +125,7 @@ func (l *lowering) guardClients(h *host, p *port, add func(uint64, route.Spec)) 
 		add(hosts.GuardRank, l.answerWithLocation("bad-certificate", route.Match{Certificate: unwanted}, http.StatusFound, c.errorPage, false))
 	}
 	if c.subject != "" {
-		others := route.ValueMatch{Name: subjectHeader, Type: route.Matches, Value: c.subject, Invert: true}
+		others := route.ValueMatch{Name: subjectHeader, Type: route.ValueRegex, Value: c.subject, Invert: true}
 		add(hosts.GuardRank, answer("other-subject", route.Match{Headers: []route.ValueMatch{others}}, http.StatusForbidden))
 	}
 }

@@ -89,7 +89,7 @@ type configuring struct {
 
 func (s *Source) readConfig(run *memo.Run, id proxyID) *config {
 	const acme = "/.well-known/acme-challenge"
-	options := s.options
+	options := s.Options
 	c := &config{
 		frame:          &hosts.Frame{HTTP: options.Listeners.HTTP, LimitStatus: http.StatusServiceUnavailable, Ports: map[uint16]hosts.PortFrame{}},
 		redirectStatus: http.StatusPermanentRedirect, notRedirected: []string{acme}, notAuthenticated: []string{acme},
@@ -107,13 +107,13 @@ func (s *Source) readConfig(run *memo.Run, id proxyID) *config {
 		g.readHigress(g.open(cmp.Or(options.Ingress.HigressConfigMap, model.DefaultHigressConfigMap)))
 	}
 	g.finishConfig()
-	s.services.SetStandard(run, id.Value(), c.standard)
-	s.table.Report(run, id.Value(), g.problems.Problems)
+	s.Services.SetStandard(run, id.Value(), c.standard)
+	s.Table.Report(run, id.Value(), g.problems.Problems)
 	return c
 }
 
 func (g *configuring) readOptions() {
-	c, options := g.config, g.options.Ingress
+	c, options := g.config, g.Options.Ingress
 	g.problems.Object = classKey(g.id.Value())
 	isUsable := func(option string, refusal *report.Refusal) bool {
 		if refusal != nil {
@@ -122,13 +122,13 @@ func (g *configuring) readOptions() {
 		return refusal == nil
 	}
 	if options.DefaultCertificate != "" {
-		if certificate, refusal := g.secrets.KeyPair(g.run, g.named(kind.Secret, options.DefaultCertificate)); isUsable("defaultCertificate", refusal) {
+		if certificate, refusal := g.Secrets.KeyPair(g.run, g.named(kind.Secret, options.DefaultCertificate)); isUsable("defaultCertificate", refusal) {
 			c.defaultCertificate = certificate
 		}
 	}
 	if options.DefaultBackend != "" {
 		key := g.named(kind.Service, options.DefaultBackend)
-		if name, _, refusal := g.services.Find(g.run, g.id.Value(), service.Reference{Namespace: key.Namespace, Name: key.Name}); isUsable("defaultBackend", refusal) {
+		if name, _, refusal := g.Services.Find(g.run, g.id.Value(), service.Reference{Namespace: key.Namespace, Name: key.Name}); isUsable("defaultBackend", refusal) {
 			c.defaultBackend = name
 		}
 	}
@@ -141,7 +141,7 @@ func (g *configuring) readOptions() {
 // open returns the dialect's ConfigMap, to which problems then belong. One that is missing is empty.
 func (g *configuring) open(name string) input.Object[corev1.ConfigMap] {
 	g.problems.Object = g.named(kind.ConfigMap, name)
-	written := input.Get[corev1.ConfigMap](g.feed, g.run, g.problems.Object)
+	written := input.Get[corev1.ConfigMap](g.Feed, g.run, g.problems.Object)
 	written.Value = cmp.Or(written.Value, &corev1.ConfigMap{})
 	return written
 }
@@ -150,7 +150,7 @@ func (g *configuring) open(name string) input.Object[corev1.ConfigMap] {
 func (g *configuring) finishConfig() {
 	c, s := g.config, g.settings
 	g.TLS, g.HTTP.StreamIdleTimeout = s.serverTLS.TLSSettings, new(s.timeouts.idle)
-	g.Filters.Lua, g.Filters.Higress, g.Filters.Logs = !g.options.Ingress.DisableLua, !g.isNginx(), g.HTTP.AccessLog != nil
+	g.Filters.Lua, g.Filters.Higress, g.Filters.Logs = !g.Options.Ingress.DisableLua, !g.isNginx(), g.HTTP.AccessLog != nil
 	if g.Filters.Logs {
 		g.HTTP.AccessLog = new(*g.HTTP.AccessLog)
 		g.HTTP.AccessLog.Unless = filter.UnloggedName
@@ -175,7 +175,7 @@ func (g *configuring) finishConfig() {
 		configs = append(configs, s.body.config)
 	}
 	c.unguarded = slices.Clip(c.unguarded)
-	for _, l := range hosts.IngressListeners(g.options) {
+	for _, l := range hosts.IngressListeners(g.Options) {
 		g.addPort(l, configs)
 	}
 	s.written, s.closed = nil, min(s.closed, Paths)
@@ -193,7 +193,7 @@ func (g *configuring) addPort(l model.IngressListener, configs []route.FilterCon
 	g.Ports[l.Port] = hosts.PortFrame{ProxyProtocol: l.ProxyProtocol || g.proxyProtocol, Table: table}
 	c.ports = append(c.ports, port{l.Port, l.TLS, unique.Make(hosts.Site{Proxy: g.id.Value(), Port: l.Port, Hostname: hosts.Any, TLS: l.TLS})})
 	if l.TLS && c.httpsPort == 0 {
-		c.httpsPort = cmp.Or(g.options.Listeners.PortMap[l.Port], l.Port)
+		c.httpsPort = cmp.Or(g.Options.Listeners.PortMap[l.Port], l.Port)
 	}
 }
 

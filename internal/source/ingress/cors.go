@@ -52,9 +52,9 @@ func readOrigins(s *settings, v *value) {
 		case parts[2] == "":
 			s.cors.origins = append(s.cors.origins, route.ValueMatch{Value: origin})
 		case v.isNginx():
-			s.cors.origins = append(s.cors.origins, route.ValueMatch{Type: route.Matches, Value: regexp.QuoteMeta(parts[1]) + `[A-Za-z0-9-]+\.` + regexp.QuoteMeta(parts[3])})
+			s.cors.origins = append(s.cors.origins, route.ValueMatch{Type: route.ValueRegex, Value: regexp.QuoteMeta(parts[1]) + `[A-Za-z0-9-]+\.` + regexp.QuoteMeta(parts[3])})
 		default:
-			s.cors.origins = append(s.cors.origins, route.ValueMatch{Type: route.Matches, Value: `.*\.` + regexp.QuoteMeta(parts[3])})
+			s.cors.origins = append(s.cors.origins, route.ValueMatch{Type: route.ValueRegex, Value: `.*\.` + regexp.QuoteMeta(parts[3])})
 		}
 	}
 }
@@ -69,7 +69,7 @@ func (r *reading) finishCORS() {
 		MaxAge: cmp.Or(c.maxAge, new(20*24*time.Hour)), Credentials: !c.noCredentials && (c.limited || !r.isNginx()), AnswerUnmatched: r.isNginx(),
 	}
 	if !c.limited {
-		policy.Origins = []route.ValueMatch{{Type: route.Matches, Value: ".*"}}
+		policy.Origins = []route.ValueMatch{{Type: route.ValueRegex, Value: ".*"}}
 	}
 	if policy.Methods == nil {
 		policy.Methods = []string{"GET", "PUT", "POST", "DELETE", "PATCH", "OPTIONS"}

@@ -75,8 +75,8 @@ func readDestination(v *value, words []string) destination {
 		v.check(check.Label(d.name.Subset))
 	}
 	// Higress's console puts its Ingresses in Higress's own namespace.
-	own, other := v.problems.Object.Namespace, v.services.KeyOf(d.name.Host).Namespace
-	if other != "" && other != own && own != v.options.Ingress.HigressNamespace() && !v.config.crossNamespace {
+	own, other := v.problems.Object.Namespace, v.Services.KeyOf(d.name.Host).Namespace
+	if other != "" && other != own && own != v.Options.Ingress.HigressNamespace() && !v.config.crossNamespace {
 		v.fail(model.RefNotPermitted, "%s is in another namespace; move it, or set the option ingress.allowCrossNamespace", d.name.Host)
 	}
 	return d
@@ -107,13 +107,13 @@ type target struct {
 func (r *rule) targetsOf(p ownedPath) []target {
 	if !p.toDestinations {
 		t := target{at: p.backendAt()}
-		t.name, _, t.refusal = r.services.Find(r.run, r.id.Value(), p.backend)
+		t.name, _, t.refusal = r.Services.Find(r.run, r.id.Value(), p.backend)
 		return []target{t}
 	}
 	targets := make([]target, len(p.owner.settings.destinations))
 	for i, d := range p.owner.settings.destinations {
 		t := target{destination: d, at: p.owner.settings.at("destination")}
-		t.name, t.port, t.refusal = r.services.FindHost(r.run, r.id.Value(), d.name)
+		t.name, t.port, t.refusal = r.Services.FindHost(r.run, r.id.Value(), d.name)
 		targets[i] = t
 	}
 	return targets

@@ -51,7 +51,7 @@ func (r *rule) fallback() cluster.Name {
 	if key.Name == "" {
 		return cluster.Name{}
 	}
-	name, _, refusal := r.services.Find(r.run, r.id.Value(), service.Reference{Namespace: key.Namespace, Name: key.Name})
+	name, _, refusal := r.Services.Find(r.run, r.id.Value(), service.Reference{Namespace: key.Namespace, Name: key.Name})
 	r.skip("default-backend", refusal)
 	return name
 }
@@ -79,7 +79,7 @@ func (r *rule) applyErrorPages() {
 	if rewrite := r.spec.Filters.Rewrite; rewrite != nil && rewrite.Hostname != "" || !r.isNginx() && strings.HasPrefix(r.hostname, "*") {
 		pages.Hostname = strings.Replace(r.hostname, "*", "error-page", 1)
 	}
-	if r.options.Listeners.ScopedRoutes && !r.site.Value().TLS { // Envoy computes no key for a request of its own
+	if r.Options.Listeners.ScopedRoutes && !r.site.Value().TLS { // Envoy computes no key for a request of its own
 		pages.Headers = append(pages.Headers, route.Header{Name: srds.Header, Value: srds.KeyFormat(r.hostname), Format: true})
 	}
 	config, err := pages.Config()

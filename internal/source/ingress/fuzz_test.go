@@ -63,7 +63,7 @@ func FuzzGuardedRegex(f *testing.F) {
 		if start := literalStart(pattern); !strings.HasPrefix(path, start) {
 			t.Errorf("%q takes %q, which does not start with %q", pattern, path, start)
 		}
-		if widened := withEscapedSlashes(route.Path{Type: route.Regex, Value: pattern}); !takes(widened.Value) {
+		if widened := withEscapedSlashes(route.Path{Type: route.PathRegex, Value: pattern}); !takes(widened.Value) {
 			t.Errorf("%q takes %q, but %q does not", pattern, path, widened.Value)
 		}
 	})

@@ -83,10 +83,10 @@ func (s *Source) settleHost(run *memo.Run, key hostKey) *host {
 		t.settleAliases()
 		t.settleTLS()
 	}
-	s.table.Report(run, key.proxy.Value(), t.problems.Problems)
+	s.Table.Report(run, key.proxy.Value(), t.problems.Problems)
 	if t.needsOwnRules() {
 		t.owner = t.ownerKey()
-		s.table.Attachments.Emit(run, key.proxy.Value(), hosts.Attachment{Route: t.owner, Lowering: hostLowering{s, key}})
+		s.Table.Attachments.Emit(run, key.proxy.Value(), hosts.Attachment{Route: t.owner, Lowering: hostLowering{s, key}})
 	}
 	if reflect.ValueOf(&t.host).Elem().IsZero() {
 		return plainHost

@@ -24,7 +24,7 @@ func (t *settlement) needsOwnRules() bool {
 		return slices.ContainsFunc(o.paths, func(p path) bool { return p.host == t.name })
 	})
 	return t.closed || t.guarded || t.twin != "" || t.appRoot.path != "" || t.hasOwnTable() ||
-		t.options.Ingress.DefaultBackend != "" || t.isNginx() && (!hasPath || strings.HasPrefix(t.name, "*"))
+		t.Options.Ingress.DefaultBackend != "" || t.isNginx() && (!hasPath || strings.HasPrefix(t.name, "*"))
 }
 
 // Lower implements [hosts.Lowering].
@@ -47,7 +47,7 @@ func (hl hostLowering) Lower(run *memo.Run, use hosts.Use) hosts.Route {
 		}
 		l.guardClients(h, place.port, add)
 		if h.guarded {
-			add(hosts.GuardRank, answer("dot-segments", route.Match{Path: route.Path{Type: route.Regex, Value: hiddenDotSegment}}, http.StatusBadRequest))
+			add(hosts.GuardRank, answer("dot-segments", route.Match{Path: route.Path{Type: route.PathRegex, Value: hiddenDotSegment}}, http.StatusBadRequest))
 		}
 		if h.appRoot.path != "" {
 			add(hosts.HostRank, l.redirectToAppRoot(h.appRoot))
@@ -72,14 +72,14 @@ const healthPath = "/healthz"
 
 // healthy answers the load balancers that probe ingress-nginx. Knative's prober would take that for its host being served.
 func (l *lowering) healthy() route.Spec {
-	notKnative := route.ValueMatch{Name: "k-network-probe", Type: route.Present, Invert: true}
-	spec := answer("healthz", route.Match{Path: route.Path{Type: route.Exact, Value: healthPath}, Headers: []route.ValueMatch{notKnative}}, http.StatusOK)
+	notKnative := route.ValueMatch{Name: "k-network-probe", Type: route.ValuePresent, Invert: true}
+	spec := answer("healthz", route.Match{Path: route.Path{Type: route.PathExact, Value: healthPath}, Headers: []route.ValueMatch{notKnative}}, http.StatusOK)
 	spec.Filters.Configs = l.config.unguarded
 	return spec
 }
 
 func (l *lowering) noMatch() route.Spec {
-	if l.options.Ingress.DefaultBackend == "" {
+	if l.Options.Ingress.DefaultBackend == "" {
 		return answer("no-match", route.Match{}, http.StatusNotFound)
 	}
 	return route.Spec{Name: "no-match", Backends: []route.Backend{{Cluster: l.config.defaultBackend}}}

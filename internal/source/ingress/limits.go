@@ -79,6 +79,6 @@ func (r *rule) applyLimits() {
 func (r *rule) limitClients(rate filter.Rate) {
 	if rate.Requests > 0 {
 		r.rates.Emit(r.run, r.id, rate)
-		r.spec.Limits = append(r.spec.Limits, route.Limit{Rate: rate.String(), Owner: r.object.Key.String(), Exempt: r.settings.limits.exempt})
+		r.spec.RateLimits = append(r.spec.RateLimits, route.RateLimit{Rate: rate.String(), Owner: r.object.Key.String(), Exempt: r.settings.limits.exempt})
 	}
 }

@@ -111,7 +111,7 @@ func (l *lowering) siteOf(p *port, hostname string, h *host) hosts.SiteID {
 		return hosts.SiteID{}
 	case h.hasOwnTable():
 		return p.siteOf(hostname)
-	case l.table.ServesTLS(l.run, hosts.Port{Proxy: l.id.Value(), Number: p.number}):
+	case l.Table.ServesTLS(l.run, hosts.Port{Proxy: l.id.Value(), Number: p.number}):
 		return p.shared
 	}
 	return hosts.SiteID{}

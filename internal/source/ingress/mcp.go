@@ -151,7 +151,7 @@ func (r *rule) addStreams(rank uint64) {
 		if !m.mayMatch(r.hostname, r.path) {
 			continue
 		}
-		stream := r.narrowed("/mcp/"+strconv.Itoa(i), route.ValueMatch{Name: ":path", Type: route.Matches, Value: m.pattern()})
+		stream := r.narrowed("/mcp/"+strconv.Itoa(i), route.ValueMatch{Name: ":path", Type: route.ValueRegex, Value: m.pattern()})
 		stream.spec.Timeout, stream.spec.IdleTimeout = 0, new(time.Duration(0))
 		if r.spec.Retry != nil {
 			stream.spec.Retry = new(*r.spec.Retry)

@@ -74,7 +74,7 @@ func (r *rule) applyMirror() {
 		to.port = cmp.Or(to.port, 80)
 		copied.Cluster, refusal = r.clusterAt(to, r.known, r.config.standard)
 	} else {
-		copied.Cluster, _, refusal = r.services.Find(r.run, r.id.Value(), m.service)
+		copied.Cluster, _, refusal = r.Services.Find(r.run, r.id.Value(), m.service)
 	}
 	if r.isNginx() && check.Authority(m.to.hostname) == nil {
 		copied.Hostname = m.to.hostname

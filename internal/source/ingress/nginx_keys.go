@@ -175,7 +175,7 @@ func blockHeader(name string) func(*configuring, *value) {
 				if strings.HasPrefix(pattern, "*") {
 					v.text = "(?i)" + pattern[1:]
 				}
-				blocked.Type, blocked.Value = route.Matches, v.containing()
+				blocked.Type, blocked.Value = route.ValueRegex, v.containing()
 			}
 			v.check(blocked.Type.Validate(blocked.Value))
 			g.config.blockedHeaders = append(g.config.blockedHeaders, blocked)

@@ -110,9 +110,9 @@ func (l *lowering) matchOf(p *path, h *host) (match route.Match, rank uint64, er
 	m := &l.settings.matching
 	match = route.Match{Headers: m.headers, QueryParams: m.query}
 	if len(m.methods) > 0 {
-		match.Headers = append(slices.Clip(m.headers), route.ValueMatch{Name: ":method", Type: route.Matches, Value: strings.Join(m.methods, "|")})
+		match.Headers = append(slices.Clip(m.headers), route.ValueMatch{Name: ":method", Type: route.ValueRegex, Value: strings.Join(m.methods, "|")})
 	}
-	match.Path = route.Path{Type: [...]route.PathType{textPath: route.TextPrefix, exactPath: route.Exact, defaultPath: route.Prefix}[p.kind], Value: p.text, IgnoreCase: m.ignoreCase}
+	match.Path = route.Path{Type: [...]route.PathType{textPath: route.PathTextPrefix, exactPath: route.PathExact, defaultPath: route.PathPrefix}[p.kind], Value: p.text, IgnoreCase: m.ignoreCase}
 	switch {
 	case p.kind == defaultPath:
 		return route.Match{}, hosts.DefaultBackendRank, nil
@@ -125,14 +125,14 @@ func (l *lowering) matchOf(p *path, h *host) (match route.Match, rank uint64, er
 func (l *lowering) regexPathOf(p *path) (route.Path, error) {
 	ignoreCase := l.isNginx() || l.settings.matching.ignoreCase
 	if l.isNginx() && isLiteral(p.text) { // the same, and cheaper
-		return route.Path{Type: route.TextPrefix, Value: p.text, IgnoreCase: true}, nil
+		return route.Path{Type: route.PathTextPrefix, Value: p.text, IgnoreCase: true}, nil
 	}
 	_, err := check.Regex(p.text) // alone too, or "a)(b" would pass
 	_, wholeErr := check.Regex(l.patternOf(p))
 	if err := cmp.Or(err, wholeErr); err != nil {
-		return route.Path{Type: route.TextPrefix, Value: literalStart(p.text), IgnoreCase: ignoreCase}, err
+		return route.Path{Type: route.PathTextPrefix, Value: literalStart(p.text), IgnoreCase: ignoreCase}, err
 	}
-	return route.Path{Type: route.Regex, Value: l.patternOf(p)}, nil
+	return route.Path{Type: route.PathRegex, Value: l.patternOf(p)}, nil
 }
 
 // literalStart returns what every path that an expression matches starts with.

@@ -131,7 +131,7 @@ func (r *reading) built(at *report.Field, scope Scope, config route.FilterConfig
 
 // dataOf returns that of a ConfigMap that an annotation names.
 func (r *reading) dataOf(key model.Key) (map[string]string, *report.Refusal) {
-	written := input.Get[corev1.ConfigMap](r.feed, r.run, key)
+	written := input.Get[corev1.ConfigMap](r.Feed, r.run, key)
 	switch {
 	case written.Value == nil:
 		return nil, report.Refuse(model.ConfigMapNotFound, "%s is not found; add it, or correct the name", key)

@@ -118,6 +118,6 @@ func (t *settlement) settleAppRoot() {
 }
 
 func (l *lowering) redirectToAppRoot(root appRoot) route.Spec {
-	match := route.Match{Path: route.Path{Type: route.Exact, Value: "/"}}
+	match := route.Match{Path: route.Path{Type: route.PathExact, Value: "/"}}
 	return l.answerWithLocation("app-root", match, http.StatusFound, filter.Template{root.path}, root.relative)
 }

@@ -37,7 +37,7 @@ type rpcMethod struct {
 
 func readRPC(s *settings, v *value) {
 	v.needsLua()
-	key := v.named(kind.HTTP2RPC, v.options.Ingress.HigressNamespace()+"/"+v.checked(check.Hostname))
+	key := v.named(kind.HTTP2RPC, v.Options.Ingress.HigressNamespace()+"/"+v.checked(check.Hostname))
 	switch s.rpc = v.mappings.Get(v.run, key); {
 	case s.rpc == nil:
 		v.fail(model.MappingNotFound, "%s is not found; add it, or correct the name", key)
@@ -49,7 +49,7 @@ func readRPC(s *settings, v *value) {
 func (s *Source) readMapping(run *memo.Run, object input.Object[api.HTTP2RPC]) *mapping {
 	problems := report.Report{Object: object.Key, Unread: object.Unread}
 	m := &mapping{broken: true}
-	switch home, at := s.options.Ingress.HigressNamespace(), report.At("spec.dubbo"); {
+	switch home, at := s.Options.Ingress.HigressNamespace(), report.At("spec.dubbo"); {
 	case object.Key.Namespace != home:
 		problems.Addf(report.At("metadata.namespace"), model.NotAttached, model.Ignored, "it counts only in the namespace of Higress's ConfigMap; move it to %s", home)
 	case object.Value.Spec.Dubbo == nil:
@@ -58,7 +58,7 @@ func (s *Source) readMapping(run *memo.Run, object input.Object[api.HTTP2RPC]) *
 		m = readDubbo(object.Value.Spec.Dubbo, at, &problems)
 	}
 	problems.TakeUnread(nil, model.Ignored)
-	s.table.ReportToAll(run, problems.Problems)
+	s.Table.ReportToAll(run, problems.Problems)
 	return m
 }
 
@@ -111,7 +111,7 @@ func readMethod(of *api.DubboService, index int) (rpcMethod, error) {
 	if err := faults.Err(); err != nil {
 		return rpcMethod{}, err
 	}
-	conditions := []route.ValueMatch{{Name: ":method", Type: route.Matches, Value: strings.Join(verbs, "|")}, {Name: ":path", Type: route.Matches, Value: pattern}}
+	conditions := []route.ValueMatch{{Name: ":method", Type: route.ValueRegex, Value: strings.Join(verbs, "|")}, {Name: ":path", Type: route.ValueRegex, Value: pattern}}
 	config, err := call.Config()
 	return rpcMethod{index, conditions, call.Path, config}, err
 }
@@ -171,8 +171,8 @@ func (r *rule) addCalls(rank uint64) {
 	if r.settings.cors.on { // Envoy answers a preflight request only on a route that forwards
 		preflight := r.narrowed("/rpc/preflight",
 			route.ValueMatch{Name: ":method", Value: http.MethodOptions},
-			route.ValueMatch{Name: "origin", Type: route.Present},
-			route.ValueMatch{Name: "access-control-request-method", Type: route.Present})
+			route.ValueMatch{Name: "origin", Type: route.ValuePresent},
+			route.ValueMatch{Name: "access-control-request-method", Type: route.ValuePresent})
 		preflight.sendTo("/") // one that is passed on must name no method
 		r.add(r.place, rank, preflight.spec)
 	}

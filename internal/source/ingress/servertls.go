@@ -159,7 +159,7 @@ type passthroughLowering struct {
 
 func (t *settlement) attachPassthrough(site hosts.SiteID) {
 	name, p := site.Value().Hostname, t.passthrough
-	t.table.Attachments.Emit(t.run, t.id.Value(), hosts.Attachment{
+	t.Table.Attachments.Emit(t.run, t.id.Value(), hosts.Attachment{
 		Route: p.owner.Key, Traffic: hosts.PassedTLS, Bindings: []hosts.Binding{{Site: site, Hostname: name, Domain: name}},
 		Lowering: passthroughLowering{t.Source, t.id, p.backend, p.backendAt()},
 	})
@@ -168,7 +168,7 @@ func (t *settlement) attachPassthrough(site hosts.SiteID) {
 // Lower implements [hosts.Lowering].
 func (pl passthroughLowering) Lower(run *memo.Run, use hosts.Use) hosts.Route {
 	problems := report.Report{Object: use.Route}
-	name, _, refusal := pl.source.services.Find(run, pl.proxy.Value(), pl.backend)
+	name, _, refusal := pl.source.Services.Find(run, pl.proxy.Value(), pl.backend)
 	problems.Refused(pl.at, model.AnswersError, refusal)
 	stream := hosts.Stream{Forward: listener.Forward{Backends: []listener.Backend{{Cluster: name}}}}
 	return hosts.Route{Streams: []hosts.Stream{stream}, Problems: problems.Problems}

@@ -31,12 +31,12 @@ func (w *work) minds(s *settings) bool {
 func withEscapedSlashes(p route.Path) route.Path {
 	pattern := p.Value
 	switch {
-	case p.Type == route.Regex:
+	case p.Type == route.PathRegex:
 	case strings.Trim(p.Value, "/") == "" || strings.ContainsAny(p.Value, "%\"<>^`{|}"): // Envoy respells these
 		return p
-	case p.Type == route.Prefix:
+	case p.Type == route.PathPrefix:
 		pattern = quotePath(strings.TrimSuffix(p.Value, "/")) + "(?:/.*)?"
-	case p.Type == route.TextPrefix:
+	case p.Type == route.PathTextPrefix:
 		pattern = quotePath(p.Value) + ".*"
 	default:
 		pattern = quotePath(p.Value)
@@ -53,7 +53,7 @@ func withEscapedSlashes(p route.Path) route.Path {
 	if _, err := check.Regex(pattern); err != nil { // too long
 		return p
 	}
-	return route.Path{Type: route.Regex, Value: pattern}
+	return route.Path{Type: route.PathRegex, Value: pattern}
 }
 
 // quotePath returns the expression for a path, in which each reserved character may also be escaped.

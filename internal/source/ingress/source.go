@@ -22,19 +22,13 @@ import (
 	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/report"
-	"github.com/xdskit/xdskit/internal/secret"
-	"github.com/xdskit/xdskit/internal/service"
+	"github.com/xdskit/xdskit/internal/source"
 	"github.com/xdskit/xdskit/model"
 )
 
 // Source holds the Ingress units on one graph.
 type Source struct {
-	graph    *memo.Graph
-	feed     *input.Feed
-	services *service.Resolver
-	table    *hosts.Table
-	secrets  *secret.Store
-	options  model.Options
+	source.Shared
 
 	classes
 	// claims has the Ingresses on each host, and wishes those that want it as another name.
@@ -57,17 +51,17 @@ type hostKey struct {
 }
 
 // New declares the source's units.
-func New(graph *memo.Graph, feed *input.Feed, services *service.Resolver, table *hosts.Table, secrets *secret.Store, options model.Options) *Source {
-	s := &Source{graph: graph, feed: feed, services: services, table: table, secrets: secrets, options: options}
+func New(shared source.Shared) *Source {
+	s := &Source{Shared: shared}
 	s.declareClasses()
-	s.claims = memo.NewIndex[hostKey](graph, (*object).compare)
-	s.wishes = memo.NewIndex[hostKey](graph, alias.compare)
-	s.rates = memo.NewIndex[proxyID](graph, filter.Rate.Compare)
-	s.mappings = input.Watch(feed, kind.HTTP2RPC, s.readMapping)
-	s.configs = memo.NewUnit(graph, s.readConfig)
-	s.proxies = memo.NewUnit(graph, s.serve)
+	s.claims = memo.NewIndex[hostKey](s.Graph, (*object).compare)
+	s.wishes = memo.NewIndex[hostKey](s.Graph, alias.compare)
+	s.rates = memo.NewIndex[proxyID](s.Graph, filter.Rate.Compare)
+	s.mappings = input.Watch(s.Feed, kind.HTTP2RPC, s.readMapping)
+	s.configs = memo.NewUnit(s.Graph, s.readConfig)
+	s.proxies = memo.NewUnit(s.Graph, s.serve)
 	s.members = memo.NewLoop(s.byClass, func(w walk) string { return w.class }, s.addIngress)
-	s.hosts = memo.NewUnit(graph, s.settleHost)
+	s.hosts = memo.NewUnit(s.Graph, s.settleHost)
 	return s
 }
 
@@ -96,7 +90,7 @@ func (s *Source) Claimant(run *memo.Run, proxy model.Proxy, host string) (model.
 func (s *Source) serve(run *memo.Run, id proxyID) struct{} {
 	for _, port := range s.configs.Get(run, id).ports {
 		if !port.tls {
-			s.table.AddListener(run, hosts.Listener{Site: port.shared, Source: classKey(id.Value())})
+			s.Table.AddListener(run, hosts.Listener{Site: port.shared, Source: classKey(id.Value())})
 		}
 	}
 	s.members.Keep(run, walk{id, id.Value().Name})
@@ -109,7 +103,7 @@ func (s *Source) serve(run *memo.Run, id proxyID) struct{} {
 
 // addIngress reads one, and emits its claims.
 func (s *Source) addIngress(run *memo.Run, w walk, m member) {
-	written := input.Get[networkingv1.Ingress](s.feed, run, m.key)
+	written := input.Get[networkingv1.Ingress](s.Feed, run, m.key)
 	if written.Value == nil || !s.serves(run, w, m) { // nil if it has just gone
 		return
 	}
@@ -124,9 +118,9 @@ func (s *Source) addIngress(run *memo.Run, w walk, m member) {
 		s.wishes.Emit(run, hostKey{w.proxy, wanted.name}, wanted)
 	}
 	if !o.settings.canary.on {
-		s.table.Attachments.Emit(run, w.proxy.Value(), hosts.Attachment{Route: m.key, Lowering: objectLowering{s, w.proxy, o}})
+		s.Table.Attachments.Emit(run, w.proxy.Value(), hosts.Attachment{Route: m.key, Lowering: objectLowering{s, w.proxy, o}})
 	}
-	s.table.Report(run, w.proxy.Value(), r.problems.Problems)
+	s.Table.Report(run, w.proxy.Value(), r.problems.Problems)
 }
 
 // work is what every step has at hand while it deals with one object for one proxy.
@@ -148,7 +142,7 @@ func (w *work) isNginx() bool { return w.id.Value().Dialect == model.Nginx }
 func (w *work) named(groupKind schema.GroupKind, text string) model.Key {
 	namespace, name, _ := strings.Cut(text, "/")
 	key := model.Key{Cluster: w.id.Value().Cluster}.Sibling(groupKind, namespace, name)
-	if key.Cluster != "" && w.feed.Lookup(w.run, key).Object == nil {
+	if key.Cluster != "" && w.Feed.Lookup(w.run, key).Object == nil {
 		key.Cluster = "" // an object without a cluster is meant for them all
 	}
 	return key

@@ -15,20 +15,20 @@ import (
 // WatchStatuses keeps a status for each Ingress of a class that is our controller's, is
 // adopted, or has a state. It calls publish when one changes, with nil if it is gone.
 func (s *Source) WatchStatuses(adopted []model.Proxy, publish func(model.Key, *model.Status)) {
-	byClass := memo.NewUnit(s.graph, func(run *memo.Run, class model.Key) *networkingv1.IngressStatus {
-		if class.Name == noClass && s.options.Ingress.WithoutClass {
+	byClass := memo.NewUnit(s.Graph, func(run *memo.Run, class model.Key) *networkingv1.IngressStatus {
+		if class.Name == noClass && s.Options.Ingress.WithoutClass {
 			first, _ := s.ours.First(run, class.Cluster)
 			class.Name = first.Key.Name
 		}
-		state, owned := input.IngressStateOf(s.feed, run, class, s.options, adopted)
+		state, owned := input.IngressStateOf(s.Feed, run, class, s.Options, adopted)
 		if !owned {
 			return nil
 		}
 		return statusAt(ptr.Deref(state, model.IngressState{}).Addresses)
 	})
-	input.Watch(s.feed, kind.Ingress, func(run *memo.Run, written input.Object[networkingv1.Ingress]) *model.Status {
+	input.Watch(s.Feed, kind.Ingress, func(run *memo.Run, written input.Object[networkingv1.Ingress]) *model.Status {
 		m, known := s.memberOf(run, written, &report.Report{Unread: written.Unread})
-		if !known || len(s.options.Hooks.Kinds) > 0 && s.feed.IsDerived(run, written.Key) {
+		if !known || len(s.Options.Hooks.Kinds) > 0 && s.Feed.IsDerived(run, written.Key) {
 			return nil
 		}
 		if status := byClass.Get(run, written.Key.Sibling(kind.IngressClass, "", m.nginx)); status != nil {

@@ -64,7 +64,7 @@ func (w *work) clusterAt(a address, known func(part string) string, tuning servi
 			tuning.TLS.ServerName = hostname
 		}
 	}
-	name, key := cluster.Name{Host: hostname, Port: a.port}, w.services.KeyOf(hostname)
+	name, key := cluster.Name{Host: hostname, Port: a.port}, w.Services.KeyOf(hostname)
 	if labels := strings.Split(hostname, "."); len(labels) == 3 && labels[2] == "svc" {
 		key = model.NewKey(kind.Service, labels[1], labels[0])
 	}
@@ -72,7 +72,7 @@ func (w *work) clusterAt(a address, known func(part string) string, tuning servi
 		tuning.ByName = true
 		return w.tuned(name, tuning), nil
 	}
-	name, _, refusal := w.services.Find(w.run, w.id.Value(), service.Reference{Namespace: key.Namespace, Name: key.Name, Port: int32(a.port)})
+	name, _, refusal := w.Services.Find(w.run, w.id.Value(), service.Reference{Namespace: key.Namespace, Name: key.Name, Port: int32(a.port)})
 	if refusal != nil {
 		return cluster.Name{}, refusal
 	}
@@ -84,5 +84,5 @@ func (w *work) tuned(name cluster.Name, tuning service.Tuning) cluster.Name {
 	if tuning == w.config.standard || reflect.DeepEqual(tuning, w.config.standard) {
 		return name
 	}
-	return w.services.Tune(w.run, name, tuning)
+	return w.Services.Tune(w.run, name, tuning)
 }

@@ -156,7 +156,7 @@ func (v *value) reference(groupKind schema.GroupKind) model.Key {
 
 // needsLua fails where the options forbid scripts.
 func (v *value) needsLua() {
-	if v.options.Ingress.DisableLua {
+	if v.Options.Ingress.DisableLua {
 		v.fail(model.Unsupported, "it needs Lua, which the option ingress.disableLua forbids; remove one of the two")
 	}
 }

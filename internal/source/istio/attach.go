@@ -31,13 +31,13 @@ func (s *Source) attach(run *memo.Run, object input.Object[api.VirtualService]) 
 		}
 	}
 	for when := range vs.conditions {
-		s.table.AddSelector(run, when.labels)
+		s.Table.AddSelector(run, when.labels)
 	}
 	// A gateway is told when it binds the rules. Sidecars may be too many to know of.
 	if inMesh || !onGateway {
-		s.table.ReportToAll(run, vs.problems)
+		s.Table.ReportToAll(run, vs.problems)
 	}
-	s.table.ReportToAll(run, problems.Problems)
+	s.Table.ReportToAll(run, problems.Problems)
 }
 
 func (s *Source) attachToMesh(run *memo.Run, vs *virtualService, problems *report.Report) {
@@ -54,10 +54,10 @@ func (s *Source) attachToMesh(run *memo.Run, vs *virtualService, problems *repor
 			problems.Addf(report.At("spec.hosts"), model.InvalidValue, model.Dropped, "* is only for gateways, not for the mesh; name the hosts, or a gateway")
 			continue
 		}
-		s.table.AddMeshRoute(run, host, hosts.MeshRoute{Origin: vs.Origin, Visibility: vs.visibility, Hosts: vs.hosts, Lowering: s})
-		s.table.RouteExceptions.AddPattern(run, host, singledOut...)
-		s.services.List(run, vs.Key.Namespace, host)
-		s.table.Describe(run, sidecarOf(vs.Key))
+		s.Table.AddMeshRoute(run, host, hosts.MeshRoute{Origin: vs.Origin, Visibility: vs.visibility, Hosts: vs.hosts, Lowering: s})
+		s.Table.RouteExceptions.AddPattern(run, host, singledOut...)
+		s.Services.List(run, vs.Key.Namespace, host)
+		s.Table.Describe(run, sidecarOf(vs.Key))
 	}
 }
 
@@ -65,7 +65,7 @@ func (s *Source) attachToMesh(run *memo.Run, vs *virtualService, problems *repor
 func (s *Source) attachToGateway(run *memo.Run, vs *virtualService, name string, at *report.Field, problems *report.Report) (attached bool) {
 	namespace, short, _ := strings.Cut(name, "/")
 	key := vs.Key.Sibling(kind.IstioGateway, namespace, short)
-	clusters := s.table.ParentClusters(run, proxyOf(key))
+	clusters := s.Table.ParentClusters(run, proxyOf(key))
 	switch {
 	case len(clusters) == 0:
 		problems.Addf(at, model.GatewayNotFound, model.Dropped, "Istio's %s is not found; add it, or correct the name", key)
@@ -88,7 +88,7 @@ func (s *Source) attachToGateway(run *memo.Run, vs *virtualService, name string,
 			if held.Closed {
 				bindings = nil // only its problems are wanted
 			}
-			s.table.Attachments.Emit(run, proxyOf(key), hosts.Attachment{Route: vs.Key, Bindings: bindings, Traffic: held.traffic, Lowering: s})
+			s.Table.Attachments.Emit(run, proxyOf(key), hosts.Attachment{Route: vs.Key, Bindings: bindings, Traffic: held.traffic, Lowering: s})
 		}
 	}
 	if !attached {

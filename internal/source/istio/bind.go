@@ -32,8 +32,8 @@ func (s *Source) Lower(run *memo.Run, use hosts.Use) hosts.Route {
 	if vs == nil {
 		return hosts.Route{}
 	}
-	b := binding{Use: use, proxy: use.Proxy.Value(), view: s.services.View(run, use.Proxy)}
-	b.route = hosts.Route{Created: vs.Created, Written: true, Sound: vs.has(use.Traffic), Problems: slices.Clip(vs.problems)}
+	b := binding{Use: use, proxy: use.Proxy.Value(), view: s.Services.View(run, use.Proxy)}
+	b.route = hosts.Route{Created: vs.Created, KeepsOrder: true, ServesAny: vs.has(use.Traffic), Problems: slices.Clip(vs.problems)}
 	switch {
 	case use.Port == 0: // it is served nowhere
 	case use.Traffic == hosts.HTTP:
@@ -49,7 +49,7 @@ func (s *Source) Lower(run *memo.Run, use hosts.Use) hosts.Route {
 
 func (b *binding) bindHTTP(rules []httpRule) {
 	for _, rule := range rules {
-		b.route.Lost = b.route.Lost || rule.lost
+		b.route.LostMatches = b.route.LostMatches || rule.lost
 		var action *route.Spec
 		for _, match := range rule.matches {
 			if !match.when.holds(b.proxy, b.Port) {
@@ -71,7 +71,7 @@ func (b *binding) complete(spec route.Spec, rule httpRule, match httpMatch) rout
 	if rule.action.broken {
 		return hosts.Closed(spec)
 	}
-	if rewrite := spec.Filters.Rewrite; rewrite != nil && rewrite.Path != nil && rewrite.Path.PrefixOnly && match.Path.Type != route.TextPrefix {
+	if rewrite := spec.Filters.Rewrite; rewrite != nil && rewrite.Path != nil && rewrite.Path.PrefixOnly && match.Path.Type != route.PathTextPrefix {
 		spec.Filters.Rewrite = &route.Rewrite{Hostname: rewrite.Hostname, Path: &route.PathChange{Value: cmp.Or(rewrite.Path.Value, "/")}}
 	}
 	if err := spec.Validate(); err != nil { // only what parts, each valid, do not allow together
@@ -170,7 +170,7 @@ func (b *binding) bindRedirect(r redirect) *route.Redirect {
 
 func (b *binding) bindStreams(rules []streamRule) {
 	for _, rule := range rules {
-		b.route.Lost = b.route.Lost || rule.lost
+		b.route.LostMatches = b.route.LostMatches || rule.lost
 		var forward *listener.Forward
 		for _, match := range rule.matches {
 			// Envoy picks the narrowest chain, whatever their order.

@@ -129,13 +129,13 @@ func (inner httpMatch) within(outer httpMatch) (both httpMatch, ok bool) {
 }
 
 func narrowPath(inner, outer route.Path) (_ route.Path, ok bool) {
-	takesAll := func(p route.Path) bool { return p.Type == route.TextPrefix && p.Value == "/" }
+	takesAll := func(p route.Path) bool { return p.Type == route.PathTextPrefix && p.Value == "/" }
 	switch {
 	case takesAll(inner):
 		return outer, true
 	case takesAll(outer), inner == outer:
 		return inner, true
-	case outer.Type != route.TextPrefix || inner.Type == route.Regex || inner.IgnoreCase && !outer.IgnoreCase:
+	case outer.Type != route.PathTextPrefix || inner.Type == route.PathRegex || inner.IgnoreCase && !outer.IgnoreCase:
 		return inner, false
 	case outer.IgnoreCase:
 		return inner, strings.HasPrefix(strings.ToLower(inner.Value), strings.ToLower(outer.Value))

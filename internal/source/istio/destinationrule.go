@@ -27,10 +27,10 @@ func (s *Source) addDestinationRule(run *memo.Run, object input.Object[api.Desti
 	l := ruleLowering{Source: s, problems: report.Report{Object: object.Key, Unread: object.Unread}}
 	if rule := l.lowerRule(object.Value.Spec); rule != nil {
 		rule.Origin = originOf(object)
-		s.services.AddRule(run, rule)
+		s.Services.AddRule(run, rule)
 	}
 	l.problems.TakeUnread(nil, model.Ignored)
-	s.table.ReportToAll(run, l.problems.Problems)
+	s.Table.ReportToAll(run, l.problems.Problems)
 }
 
 // lowerRule returns nil for one of which it is not known whom it is for.
@@ -156,7 +156,7 @@ func (l *ruleLowering) lowerClientTLS(written *networking.ClientTLSSettings, own
 	if l.problems.Invalid(at, model.AnswersError, v.Err()) {
 		return &service.ClientTLS{Mode: service.Broken}
 	}
-	if tls.Mode == service.MeshMutual && l.options.Mesh.Identity == nil {
+	if tls.Mode == service.MeshMutual && l.Options.Mesh.Identity == nil {
 		l.problems.Addf(at.Child("mode"), model.NoIdentity, model.AnswersError, noIdentity)
 	}
 	return tls

@@ -104,7 +104,7 @@ func (l *serviceLowering) lowerCORS(written *networking.CorsPolicy, v *values) *
 	}
 	for i, match := range written.AllowOrigins {
 		origin := lowerValue("", match)
-		if origin.Type == route.Present { // an empty match must not pass for every origin
+		if origin.Type == route.ValuePresent { // an empty match must not pass for every origin
 			v.Require(match.GetRegex() == "*", check.Item("corsPolicy.allowOrigins", i), "must have a value in exact, prefix or regex")
 			origin = route.ValueMatch{Value: "*"}
 		}
@@ -115,7 +115,7 @@ func (l *serviceLowering) lowerCORS(written *networking.CorsPolicy, v *values) *
 			cors.Origins = append(cors.Origins, route.ValueMatch{Value: origin})
 		}
 	}
-	config, err := cors.Config(route.Site{StockRegexLimit: l.options.Bootstrap.StockRegexLimit})
+	config, err := cors.Config(route.Site{StockRegexLimit: l.Options.Bootstrap.StockRegexLimit})
 	v.Add("corsPolicy", err)
 	return &config
 }

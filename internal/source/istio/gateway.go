@@ -50,16 +50,16 @@ func (s *Source) lowerGateway(run *memo.Run, object input.Object[api.IstioGatewa
 	if len(object.Value.Spec.Servers) == 0 {
 		problems.Addf(report.At("spec.servers"), model.InvalidValue, model.Dropped, "a Gateway needs a server; add one")
 	}
-	g := claims.settle(s.options.Listeners.PortMap)
+	g := claims.settle(s.Options.Listeners.PortMap)
 	for _, held := range g.sites {
-		s.table.AddListener(run, held.Listener)
+		s.Table.AddListener(run, held.Listener)
 		if held.relays && !held.Closed {
 			s.relays.Keep(run, relayKey{object.Key, held.Site})
 		}
 	}
 	problems.TakeUnread(nil, model.Ignored)
-	s.table.Describe(run, proxyOf(object.Key))
-	s.table.Report(run, proxyOf(object.Key), problems.Problems)
+	s.Table.Describe(run, proxyOf(object.Key))
+	s.Table.Report(run, proxyOf(object.Key), problems.Problems)
 	return g
 }
 

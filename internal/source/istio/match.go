@@ -58,7 +58,7 @@ func (l *serviceLowering) lowerHTTPRule(written *networking.HTTPRoute, index int
 	return rule
 }
 
-func everyPath() route.Path { return route.Path{Type: route.TextPrefix, Value: "/"} }
+func everyPath() route.Path { return route.Path{Type: route.PathTextPrefix, Value: "/"} }
 
 func (l *serviceLowering) lowerHTTPMatch(written *networking.HTTPMatchRequest) (httpMatch, error) {
 	var v values
@@ -100,12 +100,12 @@ func (l *serviceLowering) lowerHTTPMatch(written *networking.HTTPMatchRequest) (
 
 func lowerPath(written *networking.StringMatch) route.Path {
 	switch value := lowerValue("", written); value.Type {
-	case route.Equals:
-		return route.Path{Type: route.Exact, Value: value.Value}
-	case route.StartsWith:
-		return route.Path{Type: route.TextPrefix, Value: value.Value}
-	case route.Matches:
-		return route.Path{Type: route.Regex, Value: value.Value}
+	case route.ValueExact:
+		return route.Path{Type: route.PathExact, Value: value.Value}
+	case route.ValuePrefix:
+		return route.Path{Type: route.PathTextPrefix, Value: value.Value}
+	case route.ValueRegex:
+		return route.Path{Type: route.PathRegex, Value: value.Value}
 	}
 	return everyPath()
 }
@@ -117,12 +117,12 @@ func lowerValue(name string, written *networking.StringMatch) route.ValueMatch {
 		return route.ValueMatch{Name: name, Value: match.Exact}
 	case *networking.StringMatch_Prefix:
 		if match.Prefix != "" {
-			return route.ValueMatch{Name: name, Type: route.StartsWith, Value: match.Prefix}
+			return route.ValueMatch{Name: name, Type: route.ValuePrefix, Value: match.Prefix}
 		}
 	case *networking.StringMatch_Regex:
 		if match.Regex != "*" {
-			return route.ValueMatch{Name: name, Type: route.Matches, Value: match.Regex}
+			return route.ValueMatch{Name: name, Type: route.ValueRegex, Value: match.Regex}
 		}
 	}
-	return route.ValueMatch{Name: name, Type: route.Present}
+	return route.ValueMatch{Name: name, Type: route.ValuePresent}
 }

@@ -28,8 +28,8 @@ func (s *Source) attachRelay(run *memo.Run, key relayKey, host string) {
 	if at < 0 {
 		return
 	}
-	if bindings := g.bind(g.sites[at], s.services.KeyOf(host).Namespace, []string{host}); len(bindings) > 0 {
-		s.table.Attachments.Emit(run, proxyOf(key.gateway), hosts.Attachment{Route: key.gateway, Bindings: bindings, Traffic: hosts.PassedTLS, Lowering: relayLowering{s}})
+	if bindings := g.bind(g.sites[at], s.Services.KeyOf(host).Namespace, []string{host}); len(bindings) > 0 {
+		s.Table.Attachments.Emit(run, proxyOf(key.gateway), hosts.Attachment{Route: key.gateway, Bindings: bindings, Traffic: hosts.PassedTLS, Lowering: relayLowering{s}})
 	}
 }
 
@@ -37,7 +37,7 @@ type relayLowering struct{ *Source }
 
 // Lower implements [hosts.Lowering].
 func (l relayLowering) Lower(run *memo.Run, use hosts.Use) hosts.Route {
-	view := l.services.View(run, use.Proxy)
+	view := l.Services.View(run, use.Proxy)
 	found := view.LookUp(use.Host)
 	if found == nil || found.External || found.Alias != "" || found.Resolution > service.Headless {
 		return hosts.Route{}

@@ -62,7 +62,7 @@ func (t *termination) settings() *listener.TLSSettings {
 		networking.ServerTLSSettings_TLSV1_0: "1.0", networking.ServerTLSSettings_TLSV1_1: "1.1",
 		networking.ServerTLSSettings_TLSV1_2: "1.2", networking.ServerTLSSettings_TLSV1_3: "1.3",
 	}
-	settings := t.options.Listeners.TLS
+	settings := t.Options.Listeners.TLS
 	settings.MinVersion = cmp.Or(versions[t.written.MinProtocolVersion], settings.MinVersion)
 	settings.MaxVersion = cmp.Or(versions[t.written.MaxProtocolVersion], settings.MaxVersion)
 	replace := func(list *[]string, written []string) {
@@ -79,7 +79,7 @@ func (t *termination) settings() *listener.TLSSettings {
 }
 
 func (t *termination) meshSecrets() ([]cluster.Secret, *listener.ClientCheck) {
-	identity, configured := t.secrets.Identity()
+	identity, configured := t.Secrets.Identity()
 	if !configured {
 		t.problems.Addf(t.at.Child("mode"), model.NoIdentity, model.Dropped, noIdentity)
 		t.refused = true
@@ -111,12 +111,12 @@ func (t *termination) certificates() []cluster.Secret {
 	addFiles := func(field, chain, key string) {
 		t.Add(check.Path(field, "serverCertificate"), check.FilePath(chain))
 		t.Add(check.Path(field, "privateKey"), check.FilePath(key))
-		secrets = append(secrets, t.secrets.KeyPairFiles(chain, key))
+		secrets = append(secrets, t.Secrets.KeyPairFiles(chain, key))
 	}
 	switch names, field := t.credentials(); {
 	case len(names) > 0:
 		for _, name := range names {
-			secrets = append(secrets, t.resolve(field, name, t.secrets.KeyPair))
+			secrets = append(secrets, t.resolve(field, name, t.Secrets.KeyPair))
 		}
 	case len(t.written.TlsCertificates) > 0:
 		for i, files := range t.written.TlsCertificates {
@@ -135,13 +135,13 @@ func (t *termination) authorities() cluster.Secret {
 	names, field := t.credentials()
 	t.Require(t.written.CaCrl == "" || t.written.CaCertCredentialName == "" && len(names) == 0, "caCrl", revokedInSecret)
 	if name := t.written.CaCertCredentialName; name != "" {
-		return t.resolve("caCertCredentialName", name, t.secrets.Authorities)
+		return t.resolve("caCertCredentialName", name, t.Secrets.Authorities)
 	}
 	if len(names) > 0 {
-		return t.resolve(field, names[0], t.secrets.Authorities)
+		return t.resolve(field, names[0], t.Secrets.Authorities)
 	}
 	t.Add("caCertificates", check.FilePath(t.written.CaCertificates)) // the system's would admit the whole web
-	return t.secrets.AuthorityFiles(t.written.CaCertificates, t.path("caCrl", t.written.CaCrl))
+	return t.Secrets.AuthorityFiles(t.written.CaCertificates, t.path("caCrl", t.written.CaCrl))
 }
 
 func (t *termination) clientCheck(authority cluster.Secret) *listener.ClientCheck {

@@ -27,10 +27,10 @@ func (s *Source) addWorkloadEntry(run *memo.Run, object input.Object[api.Workloa
 	if w := lowerWorkload(object.Value.Spec, report.At("spec"), &problems); w != nil {
 		w.Labels = maps.Collect(maps.All(w.Labels))
 		maps.Copy(w.Labels, object.Value.Labels)
-		s.services.AddWorkload(run, w)
+		s.Services.AddWorkload(run, w)
 	}
 	problems.TakeUnread(nil, model.Ignored)
-	s.table.ReportToAll(run, problems.Problems)
+	s.Table.ReportToAll(run, problems.Problems)
 }
 
 // lowerWorkload returns nil for one that cannot be used.
@@ -74,7 +74,7 @@ func (s *Source) addServiceEntry(run *memo.Run, object input.Object[api.ServiceE
 	problems := report.Report{Object: object.Key, Unread: object.Unread}
 	defer func() {
 		problems.TakeUnread(nil, model.Ignored)
-		s.table.ReportToAll(run, problems.Problems)
+		s.Table.ReportToAll(run, problems.Problems)
 	}()
 	spec, at := object.Value.Spec, report.At("spec")
 	// Without any of these, traffic would go to other addresses, or come from more namespaces.
@@ -89,7 +89,7 @@ func (s *Source) addServiceEntry(run *memo.Run, object input.Object[api.ServiceE
 	e.lowerPorts()
 	e.lowerEndpoints()
 	if spec.WorkloadSelector != nil && e.definition.Resolution != service.ByClient {
-		e.workloads = s.services.Select(run, object.Key.Namespace, spec.WorkloadSelector.Labels)
+		e.workloads = s.Services.Select(run, object.Key.Namespace, spec.WorkloadSelector.Labels)
 	}
 	shards := e.shards()
 	for i, written := range spec.Hosts {
@@ -97,9 +97,9 @@ func (s *Source) addServiceEntry(run *memo.Run, object input.Object[api.ServiceE
 		if slices.Index(spec.Hosts, written) < i || problems.Invalid(at.Child("hosts").Item(i), model.Dropped, e.checkHost(host)) {
 			continue
 		}
-		s.services.Define(run, host, e.define(host, object.Value.Status))
+		s.Services.Define(run, host, e.define(host, object.Value.Status))
 		for _, shard := range shards {
-			s.services.AddShard(run, host, shard)
+			s.Services.AddShard(run, host, shard)
 		}
 	}
 }

@@ -25,12 +25,12 @@ func (s *Source) addSidecar(run *memo.Run, object input.Object[api.Sidecar]) {
 	if !problems.TakeLost(report.At("spec"), model.Dropped, "workloadSelector") {
 		sidecar := lowerSidecar(object.Value.Spec, &problems)
 		sidecar.Origin = originOf(object)
-		s.table.AddSidecar(run, sidecar)
-		s.table.AddSelector(run, sidecar.Selector)
-		s.table.Describe(run, sidecarOf(object.Key))
+		s.Table.AddSidecar(run, sidecar)
+		s.Table.AddSelector(run, sidecar.Selector)
+		s.Table.Describe(run, sidecarOf(object.Key))
 	}
 	problems.TakeUnread(nil, model.Ignored)
-	s.table.ReportToAll(run, problems.Problems)
+	s.Table.ReportToAll(run, problems.Problems)
 }
 
 func lowerSidecar(spec *networking.Sidecar, problems *report.Report) *hosts.Sidecar {

@@ -18,39 +18,33 @@ import (
 	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/plugin"
-	"github.com/xdskit/xdskit/internal/secret"
-	"github.com/xdskit/xdskit/internal/service"
+	"github.com/xdskit/xdskit/internal/source"
 	"github.com/xdskit/xdskit/model"
 )
 
 // Source holds the units of Istio's kinds on one graph.
 type Source struct {
-	feed     *input.Feed
-	services *service.Resolver
-	table    *hosts.Table
-	secrets  *secret.Store
-	plugins  *plugin.Catalog
-	options  model.Options
+	source.Shared
+	plugins *plugin.Catalog
 
 	gateways          *memo.Unit[model.Key, *gateway]
 	relays            *memo.Loop[relayKey, string, string]
 	lowered, expanded *memo.Unit[model.Key, *virtualService]
 }
 
-// New declares the source's units.
-func New(graph *memo.Graph, feed *input.Feed, services *service.Resolver, table *hosts.Table, secrets *secret.Store, plugins *plugin.Catalog, options model.Options) *Source {
-	s := &Source{feed: feed, services: services, table: table, secrets: secrets, plugins: plugins, options: options}
-	input.Each(feed, kind.WorkloadEntry, s.addWorkloadEntry)
-	input.Each(feed, kind.ServiceEntry, s.addServiceEntry)
-	input.Each(feed, kind.DestinationRule, s.addDestinationRule)
-	input.Each(feed, kind.Sidecar, s.addSidecar)
-	input.Each(feed, kind.IstioPlugin, s.addPlugin)
-	s.gateways = input.Watch(feed, kind.IstioGateway, s.lowerGateway)
-	s.relays = memo.NewLoop(services.Directory, func(relayKey) string { return hosts.Any }, s.attachRelay)
-	s.lowered = input.Derive(feed, kind.VirtualService, s.lowerVirtualService)
-	s.expanded = memo.NewUnit(graph, s.expand)
-	input.Each(feed, kind.VirtualService, s.attach)
-	return s
+// Declare adds the source's units.
+func Declare(shared source.Shared, plugins *plugin.Catalog) {
+	s := &Source{Shared: shared, plugins: plugins}
+	input.Each(s.Feed, kind.WorkloadEntry, s.addWorkloadEntry)
+	input.Each(s.Feed, kind.ServiceEntry, s.addServiceEntry)
+	input.Each(s.Feed, kind.DestinationRule, s.addDestinationRule)
+	input.Each(s.Feed, kind.Sidecar, s.addSidecar)
+	input.Each(s.Feed, kind.IstioPlugin, s.addPlugin)
+	s.gateways = input.Watch(s.Feed, kind.IstioGateway, s.lowerGateway)
+	s.relays = memo.NewLoop(s.Services.Directory, func(relayKey) string { return hosts.Any }, s.attachRelay)
+	s.lowered = input.Derive(s.Feed, kind.VirtualService, s.lowerVirtualService)
+	s.expanded = memo.NewUnit(s.Graph, s.expand)
+	input.Each(s.Feed, kind.VirtualService, s.attach)
 }
 
 func originOf[S proto.Message](object input.Object[api.Istio[S]]) hosts.Origin {
@@ -66,7 +60,7 @@ func (s *Source) fullHost(written, namespace string) (string, error) {
 	if err := check.HostPattern(host); err != nil || strings.Contains(host, ".") {
 		return host, err
 	}
-	return s.services.Host(namespace, host), nil
+	return s.Services.Host(namespace, host), nil
 }
 
 // sidecarOf returns the proxy that a mesh's objects in a namespace describe.

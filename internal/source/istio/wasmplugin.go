@@ -74,7 +74,7 @@ func (s *Source) readTargets(run *memo.Run, d *plugin.Draft, spec *extensions.Wa
 		if d.Problems.Refused(at, model.Dropped, refusal) {
 			continue
 		}
-		if s.feed.Lookup(run, d.Key.Sibling(target.GroupKind(), target.Namespace, target.Name)).Object == nil {
+		if s.Feed.Lookup(run, d.Key.Sibling(target.GroupKind(), target.Namespace, target.Name)).Object == nil {
 			d.Problems.Addf(at, model.NotAttached, model.Ignored, "its target %s is not found; add it, or correct the reference", target)
 		}
 		d.Targets = append(d.Targets, target)
@@ -88,10 +88,10 @@ func (s *Source) targetOf(owner model.Key, ref *typev1beta1.PolicyTargetReferenc
 		return model.NewKey(groupKind, owner.Namespace, ref.Name), nil
 	case groupKind == kind.Gateway:
 		return model.Key{}, report.Refuse(model.RefNotPermitted, "the Gateway is in another namespace; move the plugin there")
-	case groupKind == kind.GatewayClass && owner.Namespace == s.services.RootNamespace():
+	case groupKind == kind.GatewayClass && owner.Namespace == s.Services.RootNamespace():
 		return model.NewKey(groupKind, "", ref.Name), nil
 	case groupKind == kind.GatewayClass:
-		return model.Key{}, report.Refuse(model.RefNotPermitted, "only a plugin in %s may target a GatewayClass; move it there", s.services.RootNamespace())
+		return model.Key{}, report.Refuse(model.RefNotPermitted, "only a plugin in %s may target a GatewayClass; move it there", s.Services.RootNamespace())
 	}
 	return model.Key{}, report.Refuse(model.UnsupportedKind, "a target must be a Gateway or GatewayClass of the group %s, as there are no waypoints; use a selector for sidecars", kind.Gateway.Group)
 }

@@ -61,7 +61,7 @@ type lowering struct {
 
 // lower returns nil for an object that is not in the set.
 func (s *Source) lower(run *memo.Run, v view) *lowered {
-	object := input.Get[api.KnativeIngress](s.feed, run, v.object)
+	object := input.Get[api.KnativeIngress](s.Feed, run, v.object)
 	if object.Value == nil {
 		return nil
 	}
@@ -101,7 +101,7 @@ func (s *Source) hostsOf(written *api.KnativeRule, index int, problems *report.R
 	}
 	names := hosts.Hostnames(written.Hosts, at.Child("hosts"), problems)
 	for _, name := range names {
-		if key := s.services.KeyOf(name); key.GroupKind() == kind.Service && key.Name != hosts.Any {
+		if key := s.Services.KeyOf(name); key.GroupKind() == kind.Service && key.Name != hosts.Any {
 			names = append(names, key.Name+"."+key.Namespace, key.Name+"."+key.Namespace+".svc")
 		}
 	}
@@ -146,7 +146,7 @@ func (l *lowering) wins(name string, at *report.Field) bool {
 		switch winner := claim.Value.Key; {
 		case winner == own:
 			return true
-		case !l.table.Counts(winner, l.viewer.Cluster):
+		case !l.Table.Counts(winner, l.viewer.Cluster):
 		case winner.Namespace == own.Namespace && winner.Name == own.Name: // a copy in another cluster
 			return false
 		default:
@@ -159,8 +159,8 @@ func (l *lowering) wins(name string, at *report.Field) bool {
 
 func (l *lowering) addCertificate(served []host, entry api.KnativeTLS, at *report.Field) {
 	own := l.problems.Object
-	certificate, refusal := l.secrets.KeyPair(l.run, own.Sibling(kind.Secret, cmp.Or(entry.SecretNamespace, own.Namespace), entry.SecretName))
-	if cmp.Or(entry.SecretNamespace, own.Namespace) != own.Namespace && !l.options.Ingress.AllowCrossNamespace {
+	certificate, refusal := l.Secrets.KeyPair(l.run, own.Sibling(kind.Secret, cmp.Or(entry.SecretNamespace, own.Namespace), entry.SecretName))
+	if cmp.Or(entry.SecretNamespace, own.Namespace) != own.Namespace && !l.Options.Ingress.AllowCrossNamespace {
 		refusal = report.Refuse(model.RefNotPermitted, "the Secret is in another namespace; move it, or set the option ingress.allowCrossNamespace")
 	}
 	refused := l.problems.Refused(at, model.Dropped, refusal)

@@ -32,7 +32,7 @@ type rule struct {
 
 // lowerPath reports false for one whose match cannot be built.
 func (l *lowering) lowerPath(written *api.KnativePath, at *report.Field) (rule, bool) {
-	match := route.Match{Path: route.Path{Type: route.TextPrefix, Value: cmp.Or(written.Path, "/")}}
+	match := route.Match{Path: route.Path{Type: route.PathTextPrefix, Value: cmp.Or(written.Path, "/")}}
 	for _, name := range slices.Sorted(maps.Keys(written.Headers)) {
 		match.Headers = append(match.Headers, route.ValueMatch{Name: name, Value: written.Headers[name].Exact})
 	}
@@ -111,14 +111,14 @@ func (l *lowering) resolve(split api.KnativeSplit) (cluster.Name, *report.Refusa
 		return cluster.Name{}, report.Refuse(model.RefNotPermitted, "the Service must be in the Ingress's own namespace; move it")
 	}
 	ref := service.Reference{Namespace: namespace, Name: split.ServiceName, Port: split.ServicePort.IntVal, PortName: split.ServicePort.StrVal}
-	name, port, refusal := l.services.Find(l.run, l.viewer, ref)
+	name, port, refusal := l.Services.Find(l.run, l.viewer, ref)
 	switch {
 	case refusal != nil:
 		return cluster.Name{}, refusal
 	case l.object.Annotations[disableHTTP2Annotation] == "true":
-		return l.services.Tune(l.run, name, service.Tuning{Protocol: new(cluster.HTTP1)}), nil
+		return l.Services.Tune(l.run, name, service.Tuning{Protocol: new(cluster.HTTP1)}), nil
 	case port.Name == "http2" || port.Name == "h2c":
-		return l.services.Tune(l.run, name, service.Tuning{Protocol: new(cluster.HTTP2)}), nil
+		return l.Services.Tune(l.run, name, service.Tuning{Protocol: new(cluster.HTTP2)}), nil
 	}
 	return name, nil
 }

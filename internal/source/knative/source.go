@@ -14,8 +14,7 @@ import (
 	"github.com/xdskit/xdskit/internal/kind"
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/report"
-	"github.com/xdskit/xdskit/internal/secret"
-	"github.com/xdskit/xdskit/internal/service"
+	"github.com/xdskit/xdskit/internal/source"
 	"github.com/xdskit/xdskit/model"
 	"github.com/xdskit/xdskit/route"
 )
@@ -24,12 +23,7 @@ const classAnnotation = api.KnativeClassAnnotation
 
 // Source holds the Knative units on one graph.
 type Source struct {
-	graph    *memo.Graph
-	feed     *input.Feed
-	services *service.Resolver
-	table    *hosts.Table
-	secrets  *secret.Store
-	options  model.Options
+	source.Shared
 	claimant Claimant
 
 	byClass *memo.Index[string, model.Key]
@@ -51,12 +45,12 @@ type view struct {
 type Claimant func(run *memo.Run, proxy model.Proxy, host string) (model.Key, bool)
 
 // New declares the source's units.
-func New(graph *memo.Graph, feed *input.Feed, services *service.Resolver, table *hosts.Table, secrets *secret.Store, claimant Claimant, options model.Options) *Source {
-	s := &Source{graph: graph, feed: feed, services: services, table: table, secrets: secrets, claimant: claimant, options: options}
-	s.byClass = memo.NewIndex[string, model.Key](graph, nil)
-	s.claims = memo.NewIndex[hostKey](graph, hosts.Origin.Compare)
-	input.Each(feed, kind.KnativeIngress, s.enrol)
-	s.lowered = memo.NewUnit(graph, s.lower)
+func New(shared source.Shared, claimant Claimant) *Source {
+	s := &Source{Shared: shared, claimant: claimant}
+	s.byClass = memo.NewIndex[string, model.Key](s.Graph, nil)
+	s.claims = memo.NewIndex[hostKey](s.Graph, hosts.Origin.Compare)
+	input.Each(s.Feed, kind.KnativeIngress, s.enrol)
+	s.lowered = memo.NewUnit(s.Graph, s.lower)
 	s.members = memo.NewLoop(s.byClass, func(proxy model.Proxy) string { return proxy.Name }, s.attach)
 	return s
 }
@@ -69,11 +63,11 @@ func (s *Source) enrol(run *memo.Run, object input.Object[api.KnativeIngress]) {
 	if check.Name(class) != nil {
 		problems := report.Report{Object: object.Key}
 		problems.Addf(report.At("metadata.annotations"), model.NotAttached, model.Dropped, "it has no class; name one in the annotation %s", classAnnotation)
-		s.table.ReportToAll(run, problems.Problems)
+		s.Table.ReportToAll(run, problems.Problems)
 		return
 	}
 	s.byClass.Emit(run, class, object.Key)
-	s.table.Describe(run, model.Proxy{Kind: model.Ingress, Name: class, Cluster: object.Key.Cluster})
+	s.Table.Describe(run, model.Proxy{Kind: model.Ingress, Name: class, Cluster: object.Key.Cluster})
 	for i := range object.Value.Spec.Rules {
 		for _, name := range s.hostsOf(&object.Value.Spec.Rules[i], i, &report.Report{Unread: object.Unread}) {
 			s.claims.Emit(run, hostKey{class, name}, hosts.OriginOf(object.Key, object.Value))
@@ -83,26 +77,26 @@ func (s *Source) enrol(run *memo.Run, object input.Object[api.KnativeIngress]) {
 
 // attach emits an object's listeners and rules for one proxy.
 func (s *Source) attach(run *memo.Run, proxy model.Proxy, key model.Key) {
-	if !s.table.Counts(key, proxy.Cluster) {
+	if !s.Table.Counts(key, proxy.Cluster) {
 		return
 	}
 	l := s.lowered.Get(run, view{key, proxy.Cluster})
 	if l == nil { // it has just gone
 		return
 	}
-	for _, port := range hosts.IngressListeners(s.options) {
+	for _, port := range hosts.IngressListeners(s.Options) {
 		site := hosts.Site{Proxy: proxy, Port: port.Port, Hostname: hosts.Any, TLS: port.TLS}
 		if port.ClusterLocal && !port.TLS { // only Knative has anything to serve there
-			s.table.AddListener(run, hosts.Listener{Site: unique.Make(site), Source: key.Sibling(kind.IngressClass, "", proxy.Name)})
+			s.Table.AddListener(run, hosts.Listener{Site: unique.Make(site), Source: key.Sibling(kind.IngressClass, "", proxy.Name)})
 		}
 		for _, h := range l.hosts {
 			if port.TLS && h.secure && h.isServedOn(port) {
 				site.Hostname = h.name
-				s.table.AddListener(run, hosts.Listener{Site: unique.Make(site), Source: key, Secrets: h.secrets, Closed: h.secrets == nil, Shares: h.name != hosts.Any})
+				s.Table.AddListener(run, hosts.Listener{Site: unique.Make(site), Source: key, Secrets: h.secrets, Closed: h.secrets == nil, Shares: h.name != hosts.Any})
 			}
 		}
 	}
-	s.table.Attachments.Emit(run, proxy, hosts.Attachment{Route: key, Lowering: s})
+	s.Table.Attachments.Emit(run, proxy, hosts.Attachment{Route: key, Lowering: s})
 }
 
 // Lower implements [hosts.Lowering].
@@ -119,7 +113,7 @@ func (s *Source) Lower(run *memo.Run, use hosts.Use) hosts.Route {
 			result.Problems = append(result.Problems, report.Place{Object: use.Route, Field: report.At("spec.rules")}.Problem(model.Approximated, refusal))
 		}
 	}
-	for _, port := range hosts.IngressListeners(s.options) {
+	for _, port := range hosts.IngressListeners(s.Options) {
 		site := unique.Make(hosts.Site{Proxy: proxy, Port: port.Port, Hostname: hosts.Any, TLS: port.TLS})
 		for _, h := range l.hosts {
 			if !h.isServedOn(port) || port.TLS && !h.secure {

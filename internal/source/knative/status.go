@@ -16,10 +16,10 @@ import (
 // WatchStatuses keeps a status for each object of a class that is our controller's, is
 // adopted, or has a state. It calls publish when one changes, with nil if it is gone.
 func (s *Source) WatchStatuses(adopted []model.Proxy, publish func(model.Key, *model.Status)) {
-	input.Watch(s.feed, kind.KnativeIngress, func(run *memo.Run, object input.Object[api.KnativeIngress]) *model.Status {
+	input.Watch(s.Feed, kind.KnativeIngress, func(run *memo.Run, object input.Object[api.KnativeIngress]) *model.Status {
 		class := object.Key.Sibling(kind.IngressClass, "", object.Value.Annotations[classAnnotation])
-		state, owned := input.IngressStateOf(s.feed, run, class, s.options, adopted)
-		if !owned || check.Name(class.Name) != nil || s.feed.IsDerived(run, object.Key) {
+		state, owned := input.IngressStateOf(s.Feed, run, class, s.Options, adopted)
+		if !owned || check.Name(class.Name) != nil || s.Feed.IsDerived(run, object.Key) {
 			return nil
 		}
 		return &model.Status{Object: object.Key, Knative: s.statusOf(run, object, state)}
@@ -39,7 +39,7 @@ func (s *Source) statusOf(run *memo.Run, object input.Object[api.KnativeIngress]
 	configured, serving := model.KnativeCondition{Status: metav1.ConditionTrue}, model.KnativeCondition{Status: metav1.ConditionTrue}
 	if state != nil {
 		status.PublicLoadBalancer, status.PrivateLoadBalancer = loadBalancerAt(state.PublicService), loadBalancerAt(state.ClusterLocalService)
-		served := input.Get[model.KnativeState](s.feed, run, key.Sibling(kind.KnativeState, key.Namespace, key.Name)).Value
+		served := input.Get[model.KnativeState](s.Feed, run, key.Sibling(kind.KnativeState, key.Namespace, key.Name)).Value
 		if served == nil || served.Generation != object.Value.Generation {
 			serving = waiting()
 		}

@@ -57,13 +57,13 @@ func (s *Source) addListener(run *memo.Run, object input.Object[model.Listener])
 		if object.Key.Cluster != "" {
 			name += "@" + object.Key.Cluster
 		}
-		s.secrets.AddKeyPair(run, name, pair)
-		c.listener.Secrets = append(c.listener.Secrets, s.secrets.Named(name))
+		s.Secrets.AddKeyPair(run, name, pair)
+		c.listener.Secrets = append(c.listener.Secrets, s.Secrets.Named(name))
 	}
-	s.table.Describe(run, proxyOf(object.Key))
+	s.Table.Describe(run, proxyOf(object.Key))
 	s.claims.Emit(run, proxyOf(object.Key), c)
 	s.gateways.Keep(run, proxyOf(object.Key))
-	s.table.Report(run, proxyOf(object.Key), problems.Problems)
+	s.Table.Report(run, proxyOf(object.Key), problems.Problems)
 }
 
 func (s *Source) settle(run *memo.Run, proxy model.Proxy) *gateway {
@@ -85,13 +85,13 @@ func (s *Source) settle(run *memo.Run, proxy model.Proxy) *gateway {
 		if clashes[i] != hosts.NoClash {
 			problems := report.Report{Object: l.Source}
 			problems.Addf(report.At("port"), model.Conflict, model.Dropped, "%s", clashes[i].Explain(sites[i]))
-			s.table.Report(run, proxy, problems.Problems)
+			s.Table.Report(run, proxy, problems.Problems)
 			if g.layout.Reserve(sites[i]) {
-				s.table.AddListener(run, hosts.Listener{Site: l.Site, Source: l.Source, Closed: true})
+				s.Table.AddListener(run, hosts.Listener{Site: l.Site, Source: l.Source, Closed: true})
 			}
 			continue
 		}
-		s.table.AddListener(run, l)
+		s.Table.AddListener(run, l)
 		g.byName[l.Source.Name] = l
 		if !l.Closed {
 			g.serving = append(g.serving, l.Site)

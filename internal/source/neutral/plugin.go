@@ -19,7 +19,7 @@ func (s *Source) addPlugin(run *memo.Run, object input.Object[model.Plugin]) {
 	written := object.Value
 	d := s.plugins.Begin(run, object.Key, nil, written.OnFailure)
 	defer d.Finish()
-	if len(s.table.ParentClusters(run, proxyOf(object.Key))) == 0 {
+	if len(s.Table.ParentClusters(run, proxyOf(object.Key))) == 0 {
 		d.Problems.Addf(report.At("gateway"), model.GatewayNotFound, model.Dropped, "no Listener has the gateway %q; add one", written.Gateway)
 	}
 	if !slices.Contains([]model.PluginFailure{"", model.FailClosed, model.FailOpen, model.FailReload}, written.OnFailure) {

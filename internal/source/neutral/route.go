@@ -16,11 +16,11 @@ import (
 // attach emits where the gateway serves a route.
 func (s *Source) attach(run *memo.Run, object input.Object[model.Route]) {
 	proxy := proxyOf(object.Key)
-	clusters := s.table.ParentClusters(run, proxy)
+	clusters := s.Table.ParentClusters(run, proxy)
 	if len(clusters) == 0 {
 		problems := report.Report{Object: object.Key}
 		problems.Addf(report.At("gateway"), model.GatewayNotFound, model.Dropped, "no Listener has the gateway %q; add one", proxy.Name)
-		s.table.ReportToAll(run, problems.Problems)
+		s.Table.ReportToAll(run, problems.Problems)
 	}
 	for _, proxy.Cluster = range clusters {
 		if g := s.gateways.Get(run, proxy); g != nil {
@@ -47,8 +47,8 @@ func (s *Source) attachTo(run *memo.Run, object input.Object[model.Route], proxy
 	if len(attachment.Bindings) == 0 && len(sites) > 0 && len(hostnames) > 0 {
 		problems.Addf(report.At("hostnames"), model.NotAttached, model.Dropped, "none of the route's listeners takes any of its hostnames; change one side")
 	}
-	s.table.Attachments.Emit(run, proxy, attachment)
-	s.table.Report(run, proxy, problems.Problems)
+	s.Table.Attachments.Emit(run, proxy, attachment)
+	s.Table.Report(run, proxy, problems.Problems)
 }
 
 // sites returns those of the named listeners that serve, or of all if none is named.
@@ -92,7 +92,7 @@ func (s *Source) lowerRoute(run *memo.Run, object input.Object[model.Route]) hos
 			continue
 		}
 		lowered.Rules = append(lowered.Rules, s.resolve(run, rule, at, &problems))
-		lowered.Sound = true
+		lowered.ServesAny = true
 	}
 	lowered.Problems = problems.Problems
 	return lowered
@@ -104,7 +104,7 @@ func (s *Source) resolve(run *memo.Run, rule route.Spec, at *report.Field, probl
 		if s.hooksAddClusters && name.Direction != cluster.Outbound && name.Direction != cluster.Inbound {
 			return true
 		}
-		refusal := s.services.Check(run, model.Proxy{Kind: model.Gateway, Cluster: problems.Object.Cluster}, name)
+		refusal := s.Services.Check(run, model.Proxy{Kind: model.Gateway, Cluster: problems.Object.Cluster}, name)
 		if refusal != nil {
 			problems.Addf(at.Child("cluster"), refusal.Reason, effect, "%s", refusal.Message)
 		}

@@ -19,8 +19,8 @@ import (
 	"github.com/xdskit/xdskit/model"
 )
 
-// Watch declares the units that report. Kinds that hooks read are left to them.
-func Watch(feed *input.Feed, table *hosts.Table, hooksRead func(schema.GroupKind) bool) {
+// Declare adds the units that report. Kinds that hooks read are left to them.
+func Declare(feed *input.Feed, table *hosts.Table, hooksRead func(schema.GroupKind) bool) {
 	isForeign := func(key model.Key, _ model.Located) bool {
 		return !kind.IsRead(key.GroupKind()) && !hooksRead(key.GroupKind())
 	}

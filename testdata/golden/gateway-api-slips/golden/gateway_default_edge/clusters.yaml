@@ -1,1 +1,1 @@
-- name: outbound|80|~f9c2d20b1d16c01b|web.default.svc.cluster.local
+- name: outbound|80|~5031f3a8202958d8|web.default.svc.cluster.local

@@ -13,7 +13,7 @@
                 string_match:
                   prefix: application/grpc
           route:
-            cluster: outbound|80|~f9c2d20b1d16c01b|web.default.svc.cluster.local
+            cluster: outbound|80|~5031f3a8202958d8|web.default.svc.cluster.local
             timeout: 0s
         - name: HTTPRoute/default/filters/rule/1
           match:

@@ -18,7 +18,7 @@
         idle_timeout: 60s
       explicit_http_config:
         http_protocol_options: {}
-- name: outbound|80|~cd07b61907bcba23|web-next.default.svc.cluster.local
+- name: outbound|80|~58320e491513c0c8|web-next.default.svc.cluster.local
   type: EDS
   eds_cluster_config:
     eds_config:
@@ -39,7 +39,7 @@
         idle_timeout: 60s
       explicit_http_config:
         http_protocol_options: {}
-- name: outbound|80|~d6b2027cf37476de|web.default.svc.cluster.local
+- name: outbound|80|~629c749ad89f398c|web.default.svc.cluster.local
   type: EDS
   eds_cluster_config:
     eds_config:

@@ -1,3 +1,3 @@
 - cluster_name: outbound|80||hello.default.svc.cluster.local
-- cluster_name: outbound|80|~cd07b61907bcba23|web-next.default.svc.cluster.local
-- cluster_name: outbound|80|~d6b2027cf37476de|web.default.svc.cluster.local
+- cluster_name: outbound|80|~58320e491513c0c8|web-next.default.svc.cluster.local
+- cluster_name: outbound|80|~629c749ad89f398c|web.default.svc.cluster.local

@@ -239,9 +239,9 @@
           route:
             weighted_clusters:
               clusters:
-                - name: outbound|80|~cd07b61907bcba23|web-next.default.svc.cluster.local
+                - name: outbound|80|~58320e491513c0c8|web-next.default.svc.cluster.local
                   weight: 100000
-                - name: outbound|80|~d6b2027cf37476de|web.default.svc.cluster.local
+                - name: outbound|80|~629c749ad89f398c|web.default.svc.cluster.local
                   weight: 900000
             timeout: 0s
             retry_policy:

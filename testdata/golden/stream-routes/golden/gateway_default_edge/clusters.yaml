@@ -24,7 +24,7 @@
         max_pending_requests: 4294967295
         max_requests: 4294967295
         max_retries: 4294967295
-- name: outbound|853|~68ab2410eab92d4a|dns.default.svc.cluster.local
+- name: outbound|853|~6783b1e804c4ad04|dns.default.svc.cluster.local
   type: EDS
   eds_cluster_config:
     eds_config:

@@ -1,3 +1,3 @@
 - cluster_name: outbound|53||dns.default.svc.cluster.local
 - cluster_name: outbound|53|~udp|dns.default.svc.cluster.local
-- cluster_name: outbound|853|~68ab2410eab92d4a|dns.default.svc.cluster.local
+- cluster_name: outbound|853|~6783b1e804c4ad04|dns.default.svc.cluster.local

@@ -12,7 +12,7 @@
           typed_config:
             '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
             stat_prefix: tcp
-            cluster: outbound|853|~68ab2410eab92d4a|dns.default.svc.cluster.local
+            cluster: outbound|853|~6783b1e804c4ad04|dns.default.svc.cluster.local
             idle_timeout: 3600s
       name: tcp/443/*.dns.test
     - filter_chain_match:

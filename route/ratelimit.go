@@ -10,15 +10,15 @@ import (
 	"github.com/xdskit/xdskit/internal/wire"
 )
 
-// Limit gives a request the descriptor (rate: Rate, owner: Owner, remote_address: its
+// RateLimit gives a request the descriptor (rate: Rate, owner: Owner, remote_address: its
 // client), for a rate limit filter of the listener.
-type Limit struct {
+type RateLimit struct {
 	Rate, Owner string
 	// Exempt clients get none.
 	Exempt []netip.Prefix
 }
 
-func (l Limit) validate() error {
+func (l RateLimit) validate() error {
 	var faults check.Faults
 	faults.Add("rate", check.Name(l.Rate))
 	faults.Add("owner", check.Name(l.Owner))
@@ -28,7 +28,7 @@ func (l Limit) validate() error {
 	return faults.Err()
 }
 
-func (l Limit) build() *routev3.RateLimit {
+func (l RateLimit) build() *routev3.RateLimit {
 	entry := func(key, value string) *routev3.RateLimit_Action {
 		return &routev3.RateLimit_Action{ActionSpecifier: &routev3.RateLimit_Action_GenericKey_{
 			GenericKey: &routev3.RateLimit_Action_GenericKey{DescriptorKey: key, DescriptorValue: escapeFormat(value)},
