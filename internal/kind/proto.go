@@ -151,8 +151,11 @@ func mergeLeaf(encoded json.RawMessage, frame string, into protoreflect.Message,
 
 func describe(field protoreflect.FieldDescriptor) string {
 	switch field.Kind() {
-	case protoreflect.MessageKind: // a wrapper, or a map's entry
-		return describe(field.Message().Fields().ByName("value"))
+	case protoreflect.MessageKind:
+		if value := field.Message().Fields().ByName("value"); value != nil { // a wrapper, or a map's entry
+			return describe(value)
+		}
+		return "a mapping"
 	case protoreflect.EnumKind:
 		names := make([]string, field.Enum().Values().Len())
 		for i := range names {

@@ -5,6 +5,7 @@ import (
 
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
+	extensions "istio.io/api/extensions/v1alpha1"
 	networking "istio.io/api/networking/v1alpha3"
 
 	"github.com/xdskit/xdskit/internal/check"
@@ -34,5 +35,13 @@ func TestDecodeProtoKeepsAllButTheFaultyFields(t *testing.T) {
 		if !proto.Equal(got, kept) || faults.Error() != want.fault {
 			t.Errorf("%s gives %v and %q", written, got, faults.Error())
 		}
+	}
+}
+
+func TestDecodeProtoRefusesAFreeFormFieldThatIsNoMapping(t *testing.T) {
+	got := &extensions.WasmPlugin{}
+	faults := check.FaultsOf(kind.DecodeProto([]byte(`{"pluginConfig": "a: b", "url": "file:///a.wasm"}`), got))
+	if got.Url != "file:///a.wasm" || faults.Error() != "pluginConfig: must be a mapping" {
+		t.Errorf("got %v and %q", got, faults.Error())
 	}
 }
