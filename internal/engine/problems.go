@@ -5,6 +5,7 @@ import (
 
 	"github.com/xdskit/xdskit/internal/memo"
 	"github.com/xdskit/xdskit/internal/mesh"
+	"github.com/xdskit/xdskit/internal/report"
 	"github.com/xdskit/xdskit/model"
 )
 
@@ -75,7 +76,7 @@ func (e *Engine) tidy(run *memo.Run, problems []model.Problem) []model.Problem {
 		problems[i] = e.hooks.Attribute(run, problem)
 	}
 	slices.SortFunc(problems, model.Problem.Compare)
-	return slices.Compact(problems)
+	return report.WithoutEchoes(slices.Compact(problems))
 }
 
 func (e *Engine) gatherAllProblems(run *memo.Run, _ struct{}) []model.Problem {
