@@ -77,6 +77,7 @@ func TestLoadOptionsErrors(t *testing.T) {
 			"config.yaml:2: invalid options: listeners.address: must be an IP address", true},
 		{"refused by Validate", "# a\n---\nbackends:\n  discovery: magic", "4: invalid options: backends.discovery: must be", true},
 		{"no mapping", "- a", "1: invalid options: must be a mapping, not a list", true},
+		{"no-break space", "backends:\n  discovery:\u00a0dns", "1: invalid options: backends: must be a mapping, not a string; replace the no-break space", true},
 		{"two documents", "assumeRefs: true\n---\nmaxClasses: 1", "3: a second document", false},
 		{"bad YAML", "assumeRefs: true\na: b: c", "2: invalid YAML", false},
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/netip"
 	"reflect"
+	"strings"
 	"time"
 
 	"gopkg.in/yaml.v3"
@@ -138,6 +139,8 @@ func mismatch(want string, node *yaml.Node) error {
 		got = "a boolean"
 	case isNumber(node):
 		got = "a number"
+	case isText(node) && strings.Contains(node.Value, ":\u00a0"):
+		got = "a string; replace the no-break space (U+00A0) after the colon"
 	case isText(node):
 		got = "a string"
 	}
