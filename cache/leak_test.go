@@ -18,6 +18,8 @@ var (
 // Each era adds objects under names that were never used, and then removes them, so it ends on the set that it began with.
 func TestHeapStaysFlatOverEdits(t *testing.T) {
 	const eraEdits = 100
+	eras := (*leakEdits/3 + eraEdits - 1) / eraEdits
+	warmUp := 1 + eras/5 // tables reach their largest size, and protobuf sets up each type on its first use
 	for flavour, random := range map[string]generate.Generator{"gateways": generate.New(1), "mesh": generate.NewMesh(1), "ingress": generate.NewIngress(1)} {
 		t.Run(flavour, func(t *testing.T) {
 			siege := must(generate.NewSiege(0))
@@ -27,7 +29,7 @@ func TestHeapStaysFlatOverEdits(t *testing.T) {
 			c.Store(set)
 			c.Problems() // which keeps every described proxy built
 			var added []model.Key
-			before, after, err := leak.Check(eraEdits, (*leakEdits/3+eraEdits-1)/eraEdits*eraEdits, func(edit int) {
+			before, after, err := leak.Check(warmUp*eraEdits, eras*eraEdits, func(edit int) {
 				if edit%eraEdits < eraEdits/2 {
 					object := random.ObjectOf(edit / eraEdits)
 					set, added = must(set.With(object)), append(added, must(model.KeyOf(object)))

@@ -82,7 +82,8 @@ func NewSiege(seed uint64) (Siege, error) {
 		if !isFree(key) {
 			continue
 		}
-		if isSweeping(key, object) {
+		// A good Gateway may pass the bystanders' TLS through, and its replacement need not.
+		if _, replaces := good.Get(key); isSweeping(key, object) || replaces && key.GroupKind() == kind.IstioGateway {
 			s.Sweeping = append(s.Sweeping, object)
 		} else {
 			s.Hostile = append(s.Hostile, object)

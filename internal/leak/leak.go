@@ -14,12 +14,8 @@ func (u Usage) String() string {
 	return fmt.Sprintf("%d KiB and %d goroutines", u.Heap>>10, u.Goroutines)
 }
 
-const (
-	// slack is for pools, and for maps that are about to grow.
-	slack = 256 << 10
-	// perStep is less than any one leaked entry with its name.
-	perStep = 8
-)
+// slack is for pools, and for maps that are about to grow.
+const slack = 256 << 10
 
 // Check calls step with the numbers from zero to warmUp+steps, and fails if the process holds more
 // after the last than after the warm-up. Nothing else may run in the process meanwhile.
@@ -33,7 +29,7 @@ func Check(warmUp, steps int, step func(int)) (before, after Usage, err error) {
 	}
 	// Goroutines end, and interned values go, a little after their last use.
 	for wait := time.Millisecond; wait < 2*time.Second; wait *= 4 {
-		if after = measure(); after.Heap <= before.Heap+slack+perStep*steps && after.Goroutines <= before.Goroutines {
+		if after = measure(); after.Heap <= before.Heap+slack && after.Goroutines <= before.Goroutines {
 			runtime.KeepAlive(step) // and with it, what is being measured
 			return before, after, nil
 		}
