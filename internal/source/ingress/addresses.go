@@ -11,12 +11,26 @@ import (
 func addressFamily() Family {
 	allow := func(s *settings, v *value) { s.addresses.allow = v.ranges() }
 	return Family{Title: "Address lists", Protects: true, Annotations: []Annotation{
-		{Name: "allowlist-source-range", Guards: Paths, read: allow, Effect: "403 for the clients outside these addresses and ranges. It replaces the ConfigMap's list"},
+		{
+			Name:   "allowlist-source-range",
+			Guards: Paths,
+			read:   allow,
+			Effect: "403 for the clients outside these addresses and ranges. It replaces the ConfigMap's list",
+		},
 		{Name: "whitelist-source-range", Of: Both, Guards: Paths, Key: "whitelist-source-range", read: allow, Effect: "Its older name, which wins over it"},
-		{Name: "denylist-source-range", Guards: Paths, Key: "denylist-source-range", read: func(s *settings, v *value) { s.addresses.deny = v.ranges() },
-			Effect: "403 for the clients inside these, whatever else admits them"},
-		{Name: "satisfy", Grade: Partly, read: func(s *settings, v *value) { s.addresses.anySuffices = v.oneOf("all", "any") == "any" },
-			Effect: "With `any`, one of the allowlist, the password and the auth service is enough. The denylist still holds"},
+		{
+			Name:   "denylist-source-range",
+			Guards: Paths,
+			Key:    "denylist-source-range",
+			read:   func(s *settings, v *value) { s.addresses.deny = v.ranges() },
+			Effect: "403 for the clients inside these, whatever else admits them",
+		},
+		{
+			Name:   "satisfy",
+			Grade:  Partly,
+			read:   func(s *settings, v *value) { s.addresses.anySuffices = v.oneOf("all", "any") == "any" },
+			Effect: "With `any`, one of the allowlist, the password and the auth service is enough. The denylist still holds",
+		},
 	}}
 }
 

@@ -13,10 +13,16 @@ import (
 
 func aliasFamily() Family {
 	return Family{Title: "More host names", Annotations: []Annotation{
-		{Name: "server-alias", read: readAliases,
-			Effect: "More names for the Ingress's first host, with all of that host's paths and guards. A host that some Ingress has is no alias"},
-		{Name: "from-to-www-redirect", read: func(s *settings, v *value) { s.aliases.fromTwin = v.flag() },
-			Effect: "308 to each host from its twin with or without `www.`, unless some Ingress has that. For HTTPS a certificate must cover the twin"},
+		{
+			Name:   "server-alias",
+			read:   readAliases,
+			Effect: "More names for the Ingress's first host, with all of that host's paths and guards. A host that some Ingress has is no alias",
+		},
+		{
+			Name:   "from-to-www-redirect",
+			read:   func(s *settings, v *value) { s.aliases.fromTwin = v.flag() },
+			Effect: "308 to each host from its twin with or without `www.`, unless some Ingress has that. For HTTPS a certificate must cover the twin",
+		},
 	}}
 }
 

@@ -19,22 +19,64 @@ import (
 
 func backendFamily() Family {
 	return Family{Title: "Backends", Annotations: []Annotation{
-		{Name: "backend-protocol", Of: Both, Grade: Partly, Guards: Paths, read: readProtocol,
-			Effect: "`HTTP`, `HTTPS`, `GRPC`, `GRPCS`, `HTTP2`, or `AUTO_HTTP` for the listener's scheme. `FCGI` closes the paths. Without it, a port's `appProtocol` may ask for HTTP/2"},
-		{Name: "service-upstream", Key: "service-upstream", read: func(s *settings, v *value) { s.backend.tuning.ByClusterIP = v.flag() },
-			Effect: "Sends to the Service's cluster IP, in place of its endpoints"},
-		{Name: "proxy-ssl-secret", Of: Both, Guards: Paths, read: func(s *settings, v *value) { s.backend.secret = v.reference(kind.Secret) },
-			Effect: "The Secret with the proxy's own `tls.crt` and `tls.key`, if it has them, and the `ca.crt` to check the backend against"},
-		{Name: "proxy-ssl-verify", Of: Both, Guards: Paths, read: func(s *settings, v *value) { s.backend.verify = v.onOff() },
-			Effect: "`on` checks the backend's certificate, without a Secret against the system's authorities. In Higress's dialect a Secret always does"},
+		{
+			Name:   "backend-protocol",
+			Of:     Both,
+			Grade:  Partly,
+			Guards: Paths,
+			read:   readProtocol,
+			Effect: "`HTTP`, `HTTPS`, `GRPC`, `GRPCS`, `HTTP2`, or `AUTO_HTTP` for the listener's scheme. `FCGI` closes the paths. " +
+				"Without it, a port's `appProtocol` may ask for HTTP/2",
+		},
+		{
+			Name:   "service-upstream",
+			Key:    "service-upstream",
+			read:   func(s *settings, v *value) { s.backend.tuning.ByClusterIP = v.flag() },
+			Effect: "Sends to the Service's cluster IP, in place of its endpoints",
+		},
+		{
+			Name:   "proxy-ssl-secret",
+			Of:     Both,
+			Guards: Paths,
+			read:   func(s *settings, v *value) { s.backend.secret = v.reference(kind.Secret) },
+			Effect: "The Secret with the proxy's own `tls.crt` and `tls.key`, if it has them, and the `ca.crt` to check the backend against",
+		},
+		{
+			Name:   "proxy-ssl-verify",
+			Of:     Both,
+			Guards: Paths,
+			read:   func(s *settings, v *value) { s.backend.verify = v.onOff() },
+			Effect: "`on` checks the backend's certificate, without a Secret against the system's authorities. In Higress's dialect a Secret always does",
+		},
 		{Name: "proxy-ssl-verify-depth", Grade: Ignored, Effect: "Envoy takes a backend's chain of any length; remove it"},
-		{Name: "proxy-ssl-name", Of: Both, Guards: Paths, read: func(s *settings, v *value) { s.backend.name = v.checked(check.Hostname) },
-			Effect: "The name that the certificate must have"},
-		{Name: "proxy-ssl-server-name", Of: Both, Guards: Paths, read: func(s *settings, v *value) { s.backend.sendName = v.onOff() }, Effect: "`on` sends that name as SNI"},
-		{Name: "proxy-ssl-protocols", Grade: Partly, Guards: Paths, read: func(s *settings, v *value) { s.backend.tls.MinVersion, s.backend.tls.MaxVersion = v.versions() },
-			Effect: "The versions, from the lowest listed to the highest; by default 1.2 and 1.3"},
-		{Name: "proxy-ssl-ciphers", Grade: Partly, Guards: Paths, read: func(s *settings, v *value) { s.backend.tls.Ciphers = v.ciphers() },
-			Effect: "The ciphers, read as `ssl-ciphers` is"},
+		{
+			Name:   "proxy-ssl-name",
+			Of:     Both,
+			Guards: Paths,
+			read:   func(s *settings, v *value) { s.backend.name = v.checked(check.Hostname) },
+			Effect: "The name that the certificate must have",
+		},
+		{
+			Name:   "proxy-ssl-server-name",
+			Of:     Both,
+			Guards: Paths,
+			read:   func(s *settings, v *value) { s.backend.sendName = v.onOff() },
+			Effect: "`on` sends that name as SNI",
+		},
+		{
+			Name:   "proxy-ssl-protocols",
+			Grade:  Partly,
+			Guards: Paths,
+			read:   func(s *settings, v *value) { s.backend.tls.MinVersion, s.backend.tls.MaxVersion = v.versions() },
+			Effect: "The versions, from the lowest listed to the highest; by default 1.2 and 1.3",
+		},
+		{
+			Name:   "proxy-ssl-ciphers",
+			Grade:  Partly,
+			Guards: Paths,
+			read:   func(s *settings, v *value) { s.backend.tls.Ciphers = v.ciphers() },
+			Effect: "The ciphers, read as `ssl-ciphers` is",
+		},
 	}}
 }
 

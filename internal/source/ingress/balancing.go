@@ -31,26 +31,54 @@ func balancingFamily() Family {
 		}
 	})
 	return Family{Title: "Balancing and affinity", Annotations: []Annotation{
-		{Name: "load-balance", Of: Both, Grade: Partly, Key: "load-balance", read: readAlgorithm,
-			Effect: "`round_robin`, `least_conn` or `random`. For `ewma` the endpoint with fewer requests in flight is taken"},
-		{Name: "upstream-hash-by", Of: Both, Grade: Partly, Key: "upstream-hash-by", read: readHashKeys,
-			Effect: "Hashes `$request_uri`, `$host`, `$remote_addr`, `$http_NAME`, `$arg_NAME` and `$cookie_NAME` onto the endpoints, in another way than nginx"},
-		{Name: "affinity", Of: Both, read: func(s *settings, v *value) { s.balancing.byCookie = v.oneOf("cookie") == "cookie" },
-			Effect: "`cookie` keeps a client on one endpoint. In Higress's dialect a cookie's name or path does that too"},
-		{Name: "affinity-mode", Of: Both, read: func(s *settings, v *value) {
-			s.balancing.persistent = v.oneOf("balanced", "persistent") == "persistent" && v.isNginx()
+		{
+			Name:   "load-balance",
+			Of:     Both,
+			Grade:  Partly,
+			Key:    "load-balance",
+			read:   readAlgorithm,
+			Effect: "`round_robin`, `least_conn` or `random`. For `ewma` the endpoint with fewer requests in flight is taken",
 		},
-			Effect: "With `persistent`, in the nginx dialect, nobody moves when endpoints are added. The cookie then shows the endpoint's address"},
+		{
+			Name:   "upstream-hash-by",
+			Of:     Both,
+			Grade:  Partly,
+			Key:    "upstream-hash-by",
+			read:   readHashKeys,
+			Effect: "Hashes `$request_uri`, `$host`, `$remote_addr`, `$http_NAME`, `$arg_NAME` and `$cookie_NAME` onto the endpoints, in another way than nginx",
+		},
+		{
+			Name:   "affinity",
+			Of:     Both,
+			read:   func(s *settings, v *value) { s.balancing.byCookie = v.oneOf("cookie") == "cookie" },
+			Effect: "`cookie` keeps a client on one endpoint. In Higress's dialect a cookie's name or path does that too",
+		},
+		{
+			Name: "affinity-mode",
+			Of:   Both,
+			read: func(s *settings, v *value) {
+				s.balancing.persistent = v.oneOf("balanced", "persistent") == "persistent" && v.isNginx()
+			},
+			Effect: "With `persistent`, in the nginx dialect, nobody moves when endpoints are added. The cookie then shows the endpoint's address",
+		},
 		{Name: "session-cookie-name", Of: Both, read: cookie(func(c *route.Cookie, v *value) { c.Name = v.text }), Effect: "Its name; by default `INGRESSCOOKIE`"},
-		{Name: "session-cookie-path", Of: Both, read: cookie(func(c *route.Cookie, v *value) { c.Path = v.text }),
-			Effect: "Its path; by default the rule's, or `/` for a regular expression and in Higress's dialect"},
+		{
+			Name:   "session-cookie-path",
+			Of:     Both,
+			read:   cookie(func(c *route.Cookie, v *value) { c.Path = v.text }),
+			Effect: "Its path; by default the rule's, or `/` for a regular expression and in Higress's dialect",
+		},
 		{Name: "session-cookie-max-age", Of: Both, read: maxAge, Effect: "Its seconds; by default it lasts for the browser's session"},
 		{Name: "session-cookie-expires", Of: Both, read: expires, Effect: "The same, where there is no `session-cookie-max-age`"},
 		{Name: "session-cookie-domain", read: attribute("Domain", func(v *value) string { return v.text }), Effect: "Its Domain"},
 		{Name: "session-cookie-samesite", read: attribute("SameSite", func(v *value) string { return v.oneOf("None", "Lax", "Strict") }), Effect: "Its SameSite"},
 		{Name: "session-cookie-secure", read: func(s *settings, v *value) { s.balancing.secure = v.flag() }, Effect: "It is Secure over plain HTTP too"},
-		{Name: "session-cookie-change-on-failure", Grade: Partly, read: func(s *settings, v *value) { s.balancing.movesOnFailure = v.flag() },
-			Effect: "A retry goes to another endpoint. The cookie stays, so the client moves for good only once its endpoint is gone"},
+		{
+			Name:   "session-cookie-change-on-failure",
+			Grade:  Partly,
+			read:   func(s *settings, v *value) { s.balancing.movesOnFailure = v.flag() },
+			Effect: "A retry goes to another endpoint. The cookie stays, so the client moves for good only once its endpoint is gone",
+		},
 		{Name: "session-cookie-conditional-samesite-none", Grade: Ignored, Effect: "every browser gets the same attributes; remove it"},
 		{Name: "upstream-hash-by-subset", Grade: Ignored, Effect: "a hash picks one endpoint, not a group; remove it"},
 		{Name: "upstream-hash-by-subset-size", Grade: Ignored, Effect: "a hash picks one endpoint, not a group; remove it"},

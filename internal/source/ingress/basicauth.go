@@ -22,14 +22,36 @@ import (
 
 func basicAuthFamily() Family {
 	return Family{Title: "Passwords", Protects: true, Annotations: []Annotation{
-		{Name: "auth-type", Grade: Partly, Guards: Paths, read: readAuthType,
-			Effect: "`basic`, checked by Lua. The backend gets no Authorization. `digest` closes the paths"},
-		{Name: "auth-secret", Grade: Partly, Guards: Paths, read: func(s *settings, v *value) { s.basicAuth.key = v.reference(kind.Secret) },
-			Effect: "The Secret with the users. It takes the hashes `$apr1$`, `$1$`, `{SHA}`, `{SSHA}` and `{PLAIN}`, of passwords up to 128 bytes. A user with bcrypt or any other is reported and cannot log in, as checking it would stall the proxy"},
-		{Name: "auth-secret-type", Grade: Partly, Guards: Paths, read: func(s *settings, v *value) { s.basicAuth.keyPerUser = v.oneOf("auth-file", "auth-map") == "auth-map" },
-			Effect: "`auth-file` has an htpasswd file in the key `auth`, and `auth-map` a key for each user"},
-		{Name: "auth-realm", Grade: Partly, Guards: Paths, read: func(s *settings, v *value) { s.basicAuth.realm = v.checked(check.HeaderValue) },
-			Effect: "The realm in WWW-Authenticate"},
+		{
+			Name:   "auth-type",
+			Grade:  Partly,
+			Guards: Paths,
+			read:   readAuthType,
+			Effect: "`basic`, checked by Lua. The backend gets no Authorization. `digest` closes the paths",
+		},
+		{
+			Name:   "auth-secret",
+			Grade:  Partly,
+			Guards: Paths,
+			read:   func(s *settings, v *value) { s.basicAuth.key = v.reference(kind.Secret) },
+			Effect: "The Secret with the users. " +
+				"It takes the hashes `$apr1$`, `$1$`, `{SHA}`, `{SSHA}` and `{PLAIN}`, of passwords up to 128 bytes. " +
+				"A user with bcrypt or any other is reported and cannot log in, as checking it would stall the proxy",
+		},
+		{
+			Name:   "auth-secret-type",
+			Grade:  Partly,
+			Guards: Paths,
+			read:   func(s *settings, v *value) { s.basicAuth.keyPerUser = v.oneOf("auth-file", "auth-map") == "auth-map" },
+			Effect: "`auth-file` has an htpasswd file in the key `auth`, and `auth-map` a key for each user",
+		},
+		{
+			Name:   "auth-realm",
+			Grade:  Partly,
+			Guards: Paths,
+			read:   func(s *settings, v *value) { s.basicAuth.realm = v.checked(check.HeaderValue) },
+			Effect: "The realm in WWW-Authenticate",
+		},
 	}}
 }
 
@@ -96,10 +118,12 @@ func (r *reading) usersIn(key model.Key, at *report.Field) ([]filter.User, *repo
 	}
 	const remedy = "hash it with htpasswd -m, or use auth-url"
 	if len(users) == 0 {
-		return nil, report.Refuse(model.Unsupported, "%s has no user whose password can be checked, in the key auth or, with auth-map, in a key of its own; %s", key, remedy)
+		return nil, report.Refuse(model.Unsupported,
+			"%s has no user whose password can be checked, in the key auth or, with auth-map, in a key of its own; %s", key, remedy)
 	}
 	if unusable > 0 {
-		r.problems.Addf(at, model.Unsupported, model.Dropped, "%d of the users in %s cannot log in, as each has a hash that cannot be checked here, such as bcrypt; %s", unusable, key, remedy)
+		r.problems.Addf(at, model.Unsupported, model.Dropped,
+			"%d of the users in %s cannot log in, as each has a hash that cannot be checked here, such as bcrypt; %s", unusable, key, remedy)
 	}
 	return users, nil
 }

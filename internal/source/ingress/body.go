@@ -9,10 +9,19 @@ import (
 func bodyFamily() Family {
 	const tuning = "Envoy buffers by flow control, and has nothing to tune; remove it"
 	return Family{Title: "Bodies and buffers", Annotations: []Annotation{
-		{Name: "proxy-body-size", Key: "proxy-body-size", read: func(s *settings, v *value) { s.body.MaxBytes = v.size() },
-			Effect: "413 for a larger body; by default `1m`, and 0 for no limit. Websockets are not counted"},
-		{Name: "proxy-request-buffering", Grade: Partly, Key: "proxy-request-buffering", read: func(s *settings, v *value) { s.body.Buffer = v.onOff() },
-			Effect: "Bodies stream unless this is written `on`. They are then read first, into memory, so that needs a `proxy-body-size` other than 0"},
+		{
+			Name:   "proxy-body-size",
+			Key:    "proxy-body-size",
+			read:   func(s *settings, v *value) { s.body.MaxBytes = v.size() },
+			Effect: "413 for a larger body; by default `1m`, and 0 for no limit. Websockets are not counted",
+		},
+		{
+			Name:   "proxy-request-buffering",
+			Grade:  Partly,
+			Key:    "proxy-request-buffering",
+			read:   func(s *settings, v *value) { s.body.Buffer = v.onOff() },
+			Effect: "Bodies stream unless this is written `on`. They are then read first, into memory, so that needs a `proxy-body-size` other than 0",
+		},
 		{Name: "client-body-buffer-size", Grade: Ignored, Key: "client-body-buffer-size", Effect: tuning},
 		{Name: "proxy-buffering", Grade: Ignored, Key: "proxy-buffering", Effect: tuning},
 		{Name: "proxy-buffer-size", Grade: Ignored, Key: "proxy-buffer-size", Effect: "a response's headers may always be 60 KiB; remove it"},
@@ -33,7 +42,8 @@ func (r *reading) finishBody() {
 	case b.MaxBytes == 0:
 		b.config = route.FilterConfig{}
 		if b.Buffer && r.settings.has("proxy-request-buffering") {
-			r.lose(r.settings.at("proxy-request-buffering"), model.Unsupported, Nothing, "a body of any size cannot be held in memory, so it streams; set proxy-body-size")
+			r.lose(r.settings.at("proxy-request-buffering"), model.Unsupported, Nothing,
+				"a body of any size cannot be held in memory, so it streams; set proxy-body-size")
 		}
 	case b.Body != r.inherited.body.Body || b.config == (route.FilterConfig{}):
 		b.config = b.Config()

@@ -16,21 +16,56 @@ import (
 
 func canaryFamily() Family {
 	return Family{Title: "Canaries", Annotations: []Annotation{
-		{Name: "canary", Of: Both, Guards: Paths, read: func(s *settings, v *value) { s.canary.on = v.flag() },
-			Effect: "Its paths take a part of the requests of another Ingress's, under that one's annotations but for balancing and affinity. In the nginx dialect a path has one canary, and header, cookie and weight decide in turn. In Higress's it may have several, each with one of the three and its own header edits. One that is faulty gets no request, nor in the nginx dialect one that has no endpoints"},
-		{Name: "canary-by-header", Of: Both, read: func(s *settings, v *value) { s.canary.header = v.checked(check.Token) },
-			Effect: "The header that decides by `always` or, in the nginx dialect, `never`"},
-		{Name: "canary-by-header-value", Of: Both, Guards: Paths, read: func(s *settings, v *value) { s.canary.value = v.checked(check.HeaderValue) },
-			Effect: "Its value for the canary, in place of those two. In Higress's dialect it is a regular expression, and `always` still counts"},
-		{Name: "canary-by-header-pattern", Of: Both, Guards: Paths, read: func(s *settings, v *value) { s.canary.pattern = v.containing() },
-			Effect: "A regular expression to find in it, where no value is given"},
-		{Name: "canary-by-cookie", Of: Both, read: func(s *settings, v *value) { s.canary.cookie = v.checked(check.Token) },
-			Effect: "The cookie that decides by `always` or, in the nginx dialect, `never`"},
+		{
+			Name:   "canary",
+			Of:     Both,
+			Guards: Paths,
+			read:   func(s *settings, v *value) { s.canary.on = v.flag() },
+			Effect: "Its paths take a part of the requests of another Ingress's, under that one's annotations but for balancing and affinity. " +
+				"In the nginx dialect a path has one canary, and header, cookie and weight decide in turn. " +
+				"In Higress's it may have several, each with one of the three and its own header edits. " +
+				"One that is faulty gets no request, nor in the nginx dialect one that has no endpoints",
+		},
+		{
+			Name:   "canary-by-header",
+			Of:     Both,
+			read:   func(s *settings, v *value) { s.canary.header = v.checked(check.Token) },
+			Effect: "The header that decides by `always` or, in the nginx dialect, `never`",
+		},
+		{
+			Name:   "canary-by-header-value",
+			Of:     Both,
+			Guards: Paths,
+			read:   func(s *settings, v *value) { s.canary.value = v.checked(check.HeaderValue) },
+			Effect: "Its value for the canary, in place of those two. In Higress's dialect it is a regular expression, and `always` still counts",
+		},
+		{
+			Name:   "canary-by-header-pattern",
+			Of:     Both,
+			Guards: Paths,
+			read:   func(s *settings, v *value) { s.canary.pattern = v.containing() },
+			Effect: "A regular expression to find in it, where no value is given",
+		},
+		{
+			Name:   "canary-by-cookie",
+			Of:     Both,
+			read:   func(s *settings, v *value) { s.canary.cookie = v.checked(check.Token) },
+			Effect: "The cookie that decides by `always` or, in the nginx dialect, `never`",
+		},
 		{Name: "canary-weight", Of: Both, read: func(s *settings, v *value) { s.canary.weight = v.count() }, Effect: "The canary's share of the rest"},
-		{Name: "canary-weight-total", Of: Both, read: func(s *settings, v *value) { s.canary.total = v.count() },
-			Effect: "What that is a share of; by default, and in the nginx dialect at least, 100"},
-		{Name: "affinity-canary-behavior", Grade: Partly, read: func(s *settings, v *value) { s.canary.roams = v.oneOf("sticky", "legacy") == "legacy" },
-			Effect: "With `sticky`, the default, the affinity cookie also keeps a client on its side of the weights, from its second request on. With `persistent` affinity a second cookie does that, whose name ends in `-side`"},
+		{
+			Name:   "canary-weight-total",
+			Of:     Both,
+			read:   func(s *settings, v *value) { s.canary.total = v.count() },
+			Effect: "What that is a share of; by default, and in the nginx dialect at least, 100",
+		},
+		{
+			Name:  "affinity-canary-behavior",
+			Grade: Partly,
+			read:  func(s *settings, v *value) { s.canary.roams = v.oneOf("sticky", "legacy") == "legacy" },
+			Effect: "With `sticky`, the default, the affinity cookie also keeps a client on its side of the weights, from its second request on. " +
+				"With `persistent` affinity a second cookie does that, whose name ends in `-side`",
+		},
 	}}
 }
 
@@ -103,7 +138,8 @@ func (t *settlement) addCanary(p ownedPath, main *object) {
 	case main == nil:
 		t.tell(p.owner, p.at(), model.NotAttached, model.Dropped, "no other Ingress has this path, with this type, on %s; add one, or make this no canary", t.name)
 	case len(others) > 0 && t.isNginx():
-		t.tell(p.owner, p.at(), model.Conflict, model.Dropped, "%s is the canary of this path on %s, and there can be only one; remove one", others[0].owner.Key, t.name)
+		t.tell(p.owner, p.at(), model.Conflict, model.Dropped,
+			"%s is the canary of this path on %s, and there can be only one; remove one", others[0].owner.Key, t.name)
 	case len(others) == maxCanaries:
 		t.tell(p.owner, p.at(), model.Conflict, model.Dropped, "this path on %s has %d canaries, and there can be no more; remove some", t.name, maxCanaries)
 	default:

@@ -18,18 +18,48 @@ import (
 
 func clientCertificateFamily() Family {
 	return Family{Title: "Client certificates", Protects: true, Annotations: []Annotation{
-		{Name: "auth-tls-secret", Of: Both, Grade: Partly, Guards: Hosts, read: func(s *settings, v *value) { s.clients.key = v.reference(kind.Secret) },
-			Effect: "The Secret with `ca.crt`, and perhaps `ca.crl`, that the host's clients are checked against. A failure ends the handshake, where nginx answered 400. Plain HTTP that is not redirected gets 403"},
-		{Name: "auth-tls-verify-client", Grade: Partly, Guards: Hosts, read: func(s *settings, v *value) { s.clients.mode = v.oneOf("on", "off", "optional", "optional_no_ca") },
-			Effect: "`on`, `off`, `optional` or `optional_no_ca`. With `optional`, a bad certificate ends the handshake"},
-		{Name: "auth-tls-verify-depth", Grade: Partly, Guards: Hosts, read: func(s *settings, v *value) { s.clients.depth = new(v.number(0, 99)) },
-			Effect: "How many intermediate certificates there may be; by default 1"},
-		{Name: "auth-tls-match-cn", Guards: Hosts, read: func(s *settings, v *value) { s.clients.subject = v.containing() },
-			Effect: "403 unless this regular expression finds a match in the certificate's subject"},
-		{Name: "auth-tls-pass-certificate-to-upstream", Guards: Hosts, read: func(s *settings, v *value) { s.clients.passOn = v.flag() },
-			Effect: "The backend gets `ssl-client-cert`. It always gets `ssl-client-verify`, `ssl-client-subject-dn` and `ssl-client-issuer-dn`, and never a client's own"},
-		{Name: "auth-tls-error-page", Grade: Partly, read: func(s *settings, v *value) { s.clients.errorPage = readLocation(v) },
-			Effect: "302 to here for a missing or bad certificate. TLS sessions on the host are then not resumed"},
+		{
+			Name:   "auth-tls-secret",
+			Of:     Both,
+			Grade:  Partly,
+			Guards: Hosts,
+			read:   func(s *settings, v *value) { s.clients.key = v.reference(kind.Secret) },
+			Effect: "The Secret with `ca.crt`, and perhaps `ca.crl`, that the host's clients are checked against. " +
+				"A failure ends the handshake, where nginx answered 400. Plain HTTP that is not redirected gets 403",
+		},
+		{
+			Name:   "auth-tls-verify-client",
+			Grade:  Partly,
+			Guards: Hosts,
+			read:   func(s *settings, v *value) { s.clients.mode = v.oneOf("on", "off", "optional", "optional_no_ca") },
+			Effect: "`on`, `off`, `optional` or `optional_no_ca`. With `optional`, a bad certificate ends the handshake",
+		},
+		{
+			Name:   "auth-tls-verify-depth",
+			Grade:  Partly,
+			Guards: Hosts,
+			read:   func(s *settings, v *value) { s.clients.depth = new(v.number(0, 99)) },
+			Effect: "How many intermediate certificates there may be; by default 1",
+		},
+		{
+			Name:   "auth-tls-match-cn",
+			Guards: Hosts,
+			read:   func(s *settings, v *value) { s.clients.subject = v.containing() },
+			Effect: "403 unless this regular expression finds a match in the certificate's subject",
+		},
+		{
+			Name:   "auth-tls-pass-certificate-to-upstream",
+			Guards: Hosts,
+			read:   func(s *settings, v *value) { s.clients.passOn = v.flag() },
+			Effect: "The backend gets `ssl-client-cert`. " +
+				"It always gets `ssl-client-verify`, `ssl-client-subject-dn` and `ssl-client-issuer-dn`, and never a client's own",
+		},
+		{
+			Name:   "auth-tls-error-page",
+			Grade:  Partly,
+			read:   func(s *settings, v *value) { s.clients.errorPage = readLocation(v) },
+			Effect: "302 to here for a missing or bad certificate. TLS sessions on the host are then not resumed",
+		},
 	}}
 }
 
@@ -48,7 +78,14 @@ type clientCheck struct {
 const subjectHeader = "ssl-client-subject-dn"
 
 func clientCheckNames() []string {
-	return []string{"auth-tls-secret", "auth-tls-verify-client", "auth-tls-verify-depth", "auth-tls-match-cn", "auth-tls-pass-certificate-to-upstream", "auth-tls-error-page"}
+	return []string{
+		"auth-tls-secret",
+		"auth-tls-verify-client",
+		"auth-tls-verify-depth",
+		"auth-tls-match-cn",
+		"auth-tls-pass-certificate-to-upstream",
+		"auth-tls-error-page",
+	}
 }
 
 func (c *clientCheck) isOn() bool { return c.authority.Name != "" }
@@ -85,7 +122,8 @@ func (t *settlement) settleClientCheck() {
 				t.shut = map[model.Key]bool{}
 			}
 			t.shut[o.Key] = true
-			t.tell(o, o.settings.at(clientCheckNames()...), model.Conflict, model.AnswersError, "an older Ingress checks the clients of %s in another way; make the two alike", t.name)
+			t.tell(o, o.settings.at(clientCheckNames()...), model.Conflict, model.AnswersError,
+				"an older Ingress checks the clients of %s in another way; make the two alike", t.name)
 		}
 	}
 }
@@ -121,7 +159,8 @@ func (l *lowering) guardClients(h *host, p *port, add func(uint64, route.Spec)) 
 	if !c.isOn() || !p.tls {
 		return
 	}
-	if unwanted := map[string]route.CertificateMatch{"on": route.NoValidCertificate, "optional": route.InvalidCertificate}[c.mode]; c.errorPage != nil && unwanted != route.AnyCertificate {
+	unwanted := map[string]route.CertificateMatch{"on": route.NoValidCertificate, "optional": route.InvalidCertificate}[c.mode]
+	if c.errorPage != nil && unwanted != route.AnyCertificate {
 		add(hosts.GuardRank, l.answerWithLocation("bad-certificate", route.Match{Certificate: unwanted}, http.StatusFound, c.errorPage, false))
 	}
 	if c.subject != "" {

@@ -128,7 +128,8 @@ func (g *configuring) readOptions() {
 	}
 	if options.DefaultBackend != "" {
 		key := g.named(kind.Service, options.DefaultBackend)
-		if name, _, refusal := g.Services.Find(g.run, g.id.Value(), service.Reference{Namespace: key.Namespace, Name: key.Name}); isUsable("defaultBackend", refusal) {
+		backend := service.Reference{Namespace: key.Namespace, Name: key.Name}
+		if name, _, refusal := g.Services.Find(g.run, g.id.Value(), backend); isUsable("defaultBackend", refusal) {
 			c.defaultBackend = name
 		}
 	}

@@ -15,16 +15,48 @@ import (
 
 func corsFamily() Family {
 	return Family{Title: "CORS", Annotations: []Annotation{
-		{Name: "enable-cors", Of: Both, Grade: Partly, read: func(s *settings, v *value) { s.cors.on = v.flag() },
-			Effect: "Answers preflight requests, with 200 where nginx gave 204, and marks responses. Any other OPTIONS goes to the backend"},
-		{Name: "cors-allow-origin", Of: Both, Grade: Partly, read: readOrigins,
-			Effect: "The origins; by default `*`. `https://*.example.com` stands for one label, and in Higress's dialect for any depth and scheme. The request's own origin is sent back, never `*`. An invalid one is left out"},
-		{Name: "cors-allow-credentials", Of: Both, Grade: Partly, read: func(s *settings, v *value) { s.cors.noCredentials = !v.flag() },
-			Effect: "On by default. In the nginx dialect it is off with the origin `*`, with which browsers refused credentials"},
+		{
+			Name:   "enable-cors",
+			Of:     Both,
+			Grade:  Partly,
+			read:   func(s *settings, v *value) { s.cors.on = v.flag() },
+			Effect: "Answers preflight requests, with 200 where nginx gave 204, and marks responses. Any other OPTIONS goes to the backend",
+		},
+		{
+			Name:  "cors-allow-origin",
+			Of:    Both,
+			Grade: Partly,
+			read:  readOrigins,
+			Effect: "The origins; by default `*`. " +
+				"`https://*.example.com` stands for one label, and in Higress's dialect for any depth and scheme. " +
+				"The request's own origin is sent back, never `*`. An invalid one is left out",
+		},
+		{
+			Name:   "cors-allow-credentials",
+			Of:     Both,
+			Grade:  Partly,
+			read:   func(s *settings, v *value) { s.cors.noCredentials = !v.flag() },
+			Effect: "On by default. In the nginx dialect it is off with the origin `*`, with which browsers refused credentials",
+		},
 		{Name: "cors-allow-methods", Of: Both, read: func(s *settings, v *value) { s.cors.methods = v.listOf(check.Token) }, Effect: "The methods"},
-		{Name: "cors-allow-headers", Of: Both, read: func(s *settings, v *value) { s.cors.headers = v.listOf(check.Token) }, Effect: "The headers that a request may have"},
-		{Name: "cors-expose-headers", Of: Both, read: func(s *settings, v *value) { s.cors.exposed = v.listOf(check.Token) }, Effect: "Those of a response that scripts may read"},
-		{Name: "cors-max-age", Of: Both, read: func(s *settings, v *value) { s.cors.maxAge = new(v.seconds()) }, Effect: "The seconds for which a browser may keep the answer"},
+		{
+			Name:   "cors-allow-headers",
+			Of:     Both,
+			read:   func(s *settings, v *value) { s.cors.headers = v.listOf(check.Token) },
+			Effect: "The headers that a request may have",
+		},
+		{
+			Name:   "cors-expose-headers",
+			Of:     Both,
+			read:   func(s *settings, v *value) { s.cors.exposed = v.listOf(check.Token) },
+			Effect: "Those of a response that scripts may read",
+		},
+		{
+			Name:   "cors-max-age",
+			Of:     Both,
+			read:   func(s *settings, v *value) { s.cors.maxAge = new(v.seconds()) },
+			Effect: "The seconds for which a browser may keep the answer",
+		},
 	}}
 }
 
@@ -52,9 +84,11 @@ func readOrigins(s *settings, v *value) {
 		case parts[2] == "":
 			s.cors.origins = append(s.cors.origins, route.ValueMatch{Value: origin})
 		case v.isNginx():
-			s.cors.origins = append(s.cors.origins, route.ValueMatch{Type: route.ValueRegex, Value: regexp.QuoteMeta(parts[1]) + `[A-Za-z0-9-]+\.` + regexp.QuoteMeta(parts[3])})
+			oneLabel := regexp.QuoteMeta(parts[1]) + `[A-Za-z0-9-]+\.` + regexp.QuoteMeta(parts[3])
+			s.cors.origins = append(s.cors.origins, route.ValueMatch{Type: route.ValueRegex, Value: oneLabel})
 		default:
-			s.cors.origins = append(s.cors.origins, route.ValueMatch{Type: route.ValueRegex, Value: `.*\.` + regexp.QuoteMeta(parts[3])})
+			anyDepth := `.*\.` + regexp.QuoteMeta(parts[3])
+			s.cors.origins = append(s.cors.origins, route.ValueMatch{Type: route.ValueRegex, Value: anyDepth})
 		}
 	}
 }

@@ -21,10 +21,22 @@ const maxDestinations = 1000
 
 func destinationFamily() Family {
 	return Family{Title: "Registries and RPC", Annotations: []Annotation{
-		{Name: "destination", Of: Higress, Guards: Paths, read: readDestinations,
-			Effect: "The backends of each path whose `resource` is the McpBridge, one a line: `[WEIGHT%] [http://|https://]HOST[:PORT] [SUBSET]`. See [Registries](registries.md)"},
-		{Name: "rpc-destination-name", Of: Higress, Grade: Partly, Guards: Paths, read: readRPC,
-			Effect: "The Http2Rpc that turns requests into Dubbo calls, by Triple only. Those that it does not map get a 404. See [RPC and MCP](rpc.md)"},
+		{
+			Name:   "destination",
+			Of:     Higress,
+			Guards: Paths,
+			read:   readDestinations,
+			Effect: "The backends of each path whose `resource` is the McpBridge, one a line: `[WEIGHT%] [http://|https://]HOST[:PORT] [SUBSET]`. " +
+				"See [Registries](registries.md)",
+		},
+		{
+			Name:   "rpc-destination-name",
+			Of:     Higress,
+			Grade:  Partly,
+			Guards: Paths,
+			read:   readRPC,
+			Effect: "The Http2Rpc that turns requests into Dubbo calls, by Triple only. Those that it does not map get a 404. See [RPC and MCP](rpc.md)",
+		},
 	}}
 }
 
@@ -47,7 +59,8 @@ func readDestinations(s *settings, v *value) {
 	}
 	v.require(len(all) <= maxDestinations, "lists more than %d backends", maxDestinations)
 	v.require(total > 0, "some weight must be above zero")
-	if s.destinations = slices.DeleteFunc(all, func(d destination) bool { return d.weight == 0 }); v.refusal == nil && total != 100 && strings.Contains(v.text, "%") {
+	s.destinations = slices.DeleteFunc(all, func(d destination) bool { return d.weight == 0 })
+	if v.refusal == nil && total != 100 && strings.Contains(v.text, "%") {
 		v.problems.Addf(v.at, model.InvalidValue, model.Approximated, "the weights add up to %d%%, so each counts as its part of that; make it 100%%", total)
 	}
 }
@@ -91,7 +104,8 @@ func (r *reading) readResource(p *path, written *corev1.TypedLocalObjectReferenc
 	case len(r.settings.destinations) > 0:
 		p.toDestinations = true
 	case r.settings.closed == Nothing:
-		r.problems.Addf(p.backendAt(), model.InvalidValue, model.AnswersError, "a McpBridge does not say which service; add the annotation %sdestination", HigressPrefix)
+		r.problems.Addf(p.backendAt(), model.InvalidValue, model.AnswersError,
+			"a McpBridge does not say which service; add the annotation %sdestination", HigressPrefix)
 	}
 	return p.toDestinations
 }

@@ -21,12 +21,30 @@ import (
 
 func errorPageFamily() Family {
 	return Family{Title: "Fallbacks and error pages", Annotations: []Annotation{
-		{Name: "default-backend", Of: Both, Grade: Partly, read: func(s *settings, v *value) { s.errorPages.service = v.reference(kind.Service) },
-			Effect: "The Service, at its first port, that gets the requests while a backend is missing or has no endpoints, without X-Code. It also serves the error pages"},
-		{Name: "custom-http-errors", Of: Both, Grade: Partly, Key: "custom-http-errors", read: readErrorStatuses,
-			Effect: "An answer with one of these statuses is replaced by that Service's to `GET /`, or by that of the option `ingress.defaultBackend`. It gets X-Code, X-Format, X-Namespace, X-Ingress-Name, X-Service-Name, X-Service-Port and, if the backend was tried, X-Original-URI"},
-		{Name: "disable-proxy-intercept-errors", Grade: Partly, Key: "disable-proxy-intercept-errors", read: func(s *settings, v *value) { s.errorPages.onlyOwn = v.flag() },
-			Effect: "Only the proxy's own answers are replaced"},
+		{
+			Name:  "default-backend",
+			Of:    Both,
+			Grade: Partly,
+			read:  func(s *settings, v *value) { s.errorPages.service = v.reference(kind.Service) },
+			Effect: "The Service, at its first port, that gets the requests while a backend is missing or has no endpoints, without X-Code. " +
+				"It also serves the error pages",
+		},
+		{
+			Name:  "custom-http-errors",
+			Of:    Both,
+			Grade: Partly,
+			Key:   "custom-http-errors",
+			read:  readErrorStatuses,
+			Effect: "An answer with one of these statuses is replaced by that Service's to `GET /`, or by that of the option `ingress.defaultBackend`. " +
+				"It gets X-Code, X-Format, X-Namespace, X-Ingress-Name, X-Service-Name, X-Service-Port and, if the backend was tried, X-Original-URI",
+		},
+		{
+			Name:   "disable-proxy-intercept-errors",
+			Grade:  Partly,
+			Key:    "disable-proxy-intercept-errors",
+			read:   func(s *settings, v *value) { s.errorPages.onlyOwn = v.flag() },
+			Effect: "Only the proxy's own answers are replaced",
+		},
 	}}
 }
 

@@ -27,9 +27,17 @@ func headerFamily() Family {
 	set := func(e *route.HeaderEdits, v *value) { e.Set = v.headerLines() }
 	remove := func(e *route.HeaderEdits, v *value) { e.Remove = v.list() }
 	return Family{Title: "Headers", Annotations: []Annotation{
-		{Name: "custom-headers", read: readCustomHeaders,
-			Effect: "A ConfigMap of headers to set on responses, as text. The controller's `global-allowed-response-headers` must list each"},
-		{Name: "request-header-control-add", Of: Higress, read: control(false, add), Effect: "A `NAME VALUE` on each line, to append. Values are text: a `%COMMAND%` is reported"},
+		{
+			Name:   "custom-headers",
+			read:   readCustomHeaders,
+			Effect: "A ConfigMap of headers to set on responses, as text. The controller's `global-allowed-response-headers` must list each",
+		},
+		{
+			Name:   "request-header-control-add",
+			Of:     Higress,
+			read:   control(false, add),
+			Effect: "A `NAME VALUE` on each line, to append. Values are text: a `%COMMAND%` is reported",
+		},
 		{Name: "request-header-control-update", Of: Higress, read: control(false, set), Effect: "The same, to set"},
 		{Name: "request-header-control-remove", Of: Higress, read: control(false, remove), Effect: "The names to remove"},
 		{Name: "response-header-control-add", Of: Higress, read: control(true, add), Effect: "The same three for responses: to append"},
@@ -79,7 +87,8 @@ func readCustomHeaders(s *settings, v *value) {
 		if slices.ContainsFunc(v.config.allowedHeaders, func(allowed string) bool { return strings.EqualFold(allowed, name) }) {
 			s.headers.custom.Set = append(s.headers.custom.Set, route.Header{Name: name, Value: data[name]})
 		} else {
-			v.problems.Addf(v.at, model.RefNotPermitted, model.Ignored, "the header %.80s is not allowed; add it to global-allowed-response-headers in the controller's ConfigMap", name)
+			v.problems.Addf(v.at, model.RefNotPermitted, model.Ignored,
+				"the header %.80s is not allowed; add it to global-allowed-response-headers in the controller's ConfigMap", name)
 		}
 	}
 	v.check(s.headers.custom.Validate())

@@ -142,10 +142,15 @@ func (g *configuring) readGzip(written higressGzip) {
 	if len(written.ContentType) > 0 {
 		c.Types = written.ContentType
 	}
-	c.MinBytes, c.SkipTagged, c.Strategy = cmp.Or(written.MinContentLength, c.MinBytes), ptr.Deref(written.DisableOnEtagHeader, true), written.CompressionStrategy
-	c.MemoryLevel, c.WindowBits, c.ChunkSize = cmp.Or(written.MemoryLevel, c.MemoryLevel), cmp.Or(written.WindowBits, c.WindowBits), cmp.Or(written.ChunkSize, c.ChunkSize)
+	c.MinBytes = cmp.Or(written.MinContentLength, c.MinBytes)
+	c.SkipTagged = ptr.Deref(written.DisableOnEtagHeader, true)
+	c.Strategy = written.CompressionStrategy
+	c.MemoryLevel = cmp.Or(written.MemoryLevel, c.MemoryLevel)
+	c.WindowBits = cmp.Or(written.WindowBits, c.WindowBits)
+	c.ChunkSize = cmp.Or(written.ChunkSize, c.ChunkSize)
 	var faults check.Faults
-	name := cmp.Or(map[string]string{"": "9", "BEST_COMPRESSION": "9", "BEST_SPEED": "1", "DEFAULT_COMPRESSION": "0"}[written.CompressionLevel], written.CompressionLevel)
+	namedLevels := map[string]string{"": "9", "BEST_COMPRESSION": "9", "BEST_SPEED": "1", "DEFAULT_COMPRESSION": "0"}
+	name := cmp.Or(namedLevels[written.CompressionLevel], written.CompressionLevel)
 	level, err := strconv.ParseUint(strings.TrimPrefix(name, "COMPRESSION_LEVEL_"), 10, 8)
 	faults.Require(err == nil, "compressionLevel", "must be BEST_COMPRESSION, BEST_SPEED, DEFAULT_COMPRESSION or COMPRESSION_LEVEL_1 to 9")
 	c.Level = uint32(level)
@@ -158,7 +163,11 @@ func (g *configuring) readGzip(written higressGzip) {
 
 func (g *configuring) readTracing(written higressTracing) {
 	at := report.At(higressField + ".tracing")
-	collectors := map[listener.Tracer]*higressCollector{listener.Zipkin: written.Zipkin, listener.SkyWalking: written.SkyWalking, listener.OpenTelemetry: written.OpenTelemetry}
+	collectors := map[listener.Tracer]*higressCollector{
+		listener.Zipkin:        written.Zipkin,
+		listener.SkyWalking:    written.SkyWalking,
+		listener.OpenTelemetry: written.OpenTelemetry,
+	}
 	maps.DeleteFunc(collectors, func(_ listener.Tracer, c *higressCollector) bool { return c == nil })
 	percent := ptr.Deref(written.Sampling, 100)
 	var faults check.Faults
@@ -173,7 +182,12 @@ func (g *configuring) readTracing(written higressTracing) {
 			return
 		}
 		g.config.samplePercent, g.settings.telemetry.traced = percent, true
-		tracing := listener.Tracing{Tracer: tracer, ServiceName: "higress-gateway", Token: c.AccessToken, Timeout: time.Duration(cmp.Or(written.Timeout, 500)) * time.Millisecond}
+		tracing := listener.Tracing{
+			Tracer:      tracer,
+			ServiceName: "higress-gateway",
+			Token:       c.AccessToken,
+			Timeout:     time.Duration(cmp.Or(written.Timeout, 500)) * time.Millisecond,
+		}
 		g.traceTo(tracing, address{hostname: strings.ToLower(c.Service), port: uint16(port)}, at)
 	}
 }

@@ -162,7 +162,8 @@ func (t *settlement) makeRegex(maker *object) {
 	for p := range t.pathsOf(t.members) {
 		if p.kind != defaultPath && (p.text != "/" || p.kind == exactPath) && !p.owner.settings.makesRegexHost(p.path) && p.owner != maker {
 			t.tell(p.owner, p.at().Child("path"), model.Conflict, model.Approximated,
-				"as in ingress-nginx, %s makes every path of %s a regular expression, so this one matches all that starts so, in any case; give one of them another host", maker.Key, t.name)
+				"as in ingress-nginx, %s makes every path of %s a regular expression, so this one matches all that starts so, in any case; "+
+					"give one of them another host", maker.Key, t.name)
 		}
 	}
 }
@@ -186,7 +187,8 @@ func (t *settlement) firstToSet(names ...string) (first *object, others []*objec
 func (t *settlement) winnerOf(names ...string) *object {
 	first, others := t.firstToSet(names...)
 	for _, o := range others {
-		t.tell(o, o.settings.at(names...), model.Conflict, model.Ignored, "it is for all of %s, where %s sets it too, and wins; make the two alike", t.name, first.Key)
+		t.tell(o, o.settings.at(names...), model.Conflict, model.Ignored,
+			"it is for all of %s, where %s sets it too, and wins; make the two alike", t.name, first.Key)
 	}
 	return first
 }

@@ -8,14 +8,35 @@ import (
 
 func httpsFamily() Family {
 	return Family{Title: "Redirects to HTTPS", Annotations: []Annotation{
-		{Name: "ssl-redirect", Of: Both, Guards: Paths, Key: "ssl-redirect", read: func(s *settings, v *value) { s.https.ifSecure = v.flag() },
-			Effect: "308 to HTTPS, but for ACME challenges. In the nginx dialect it is on unless set, and needs the host to be in a `tls` entry"},
-		{Name: "force-ssl-redirect", Of: Both, Guards: Paths, Key: "force-ssl-redirect", read: func(s *settings, v *value) { s.https.always = v.flag() },
-			Effect: "The same for any host. Behind a proxy that is trusted, it goes by X-Forwarded-Proto"},
-		{Name: "preserve-trailing-slash", Grade: Partly, Key: "preserve-trailing-slash", read: func(s *settings, v *value) { s.https.keepSlash = v.flag() },
-			Effect: "That redirect keeps the slash at the end of a path. Without it the slash goes even before a query, where nginx kept it"},
-		{Name: "use-port-in-redirects", Key: "use-port-in-redirects", read: func(s *settings, v *value) { s.https.withPort = v.flag() },
-			Effect: "That redirect names the port that the TLS listener binds"},
+		{
+			Name:   "ssl-redirect",
+			Of:     Both,
+			Guards: Paths,
+			Key:    "ssl-redirect",
+			read:   func(s *settings, v *value) { s.https.ifSecure = v.flag() },
+			Effect: "308 to HTTPS, but for ACME challenges. In the nginx dialect it is on unless set, and needs the host to be in a `tls` entry",
+		},
+		{
+			Name:   "force-ssl-redirect",
+			Of:     Both,
+			Guards: Paths,
+			Key:    "force-ssl-redirect",
+			read:   func(s *settings, v *value) { s.https.always = v.flag() },
+			Effect: "The same for any host. Behind a proxy that is trusted, it goes by X-Forwarded-Proto",
+		},
+		{
+			Name:   "preserve-trailing-slash",
+			Grade:  Partly,
+			Key:    "preserve-trailing-slash",
+			read:   func(s *settings, v *value) { s.https.keepSlash = v.flag() },
+			Effect: "That redirect keeps the slash at the end of a path. Without it the slash goes even before a query, where nginx kept it",
+		},
+		{
+			Name:   "use-port-in-redirects",
+			Key:    "use-port-in-redirects",
+			read:   func(s *settings, v *value) { s.https.withPort = v.flag() },
+			Effect: "That redirect names the port that the TLS listener binds",
+		},
 	}}
 }
 

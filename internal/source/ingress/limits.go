@@ -19,17 +19,46 @@ func limitFamily() Family {
 	}
 	multiplier := func(s *settings, v *value) { s.limits.multiplier = v.count() }
 	return Family{Title: "Rate limits", Protects: true, Annotations: []Annotation{
-		{Name: "limit-rps", Grade: Partly, Guards: Paths, read: rate(func(l *limits) *uint32 { return &l.perSecond }),
-			Effect: "Requests a second for each client of the Ingress; more get 503. Plain HTTP, each TLS server name, and websockets count apart. Buckets refill when a rate that no Ingress had appears, or the last use of one goes"},
+		{
+			Name:   "limit-rps",
+			Grade:  Partly,
+			Guards: Paths,
+			read:   rate(func(l *limits) *uint32 { return &l.perSecond }),
+			Effect: "Requests a second for each client of the Ingress; more get 503. " +
+				"Plain HTTP, each TLS server name, and websockets count apart. " +
+				"Buckets refill when a rate that no Ingress had appears, or the last use of one goes",
+		},
 		{Name: "limit-rpm", Grade: Partly, Guards: Paths, read: rate(func(l *limits) *uint32 { return &l.perMinute }), Effect: "The same, a minute"},
-		{Name: "limit-burst-multiplier", Grade: Partly, Guards: Paths, read: multiplier, Effect: "That many times the rate, and one more, pass at once; by default 5"},
+		{
+			Name:   "limit-burst-multiplier",
+			Grade:  Partly,
+			Guards: Paths,
+			read:   multiplier,
+			Effect: "That many times the rate, and one more, pass at once; by default 5",
+		},
 		{Name: "limit-allowlist", Grade: Partly, Guards: Paths, read: exempt, Effect: "The clients that those limits leave alone"},
 		{Name: "limit-whitelist", Grade: Partly, Guards: Paths, read: exempt, Effect: "Its older name"},
-		{Name: "limit-rate", Grade: Partly, Key: "limit-rate", read: func(s *settings, v *value) { s.limits.throttle = readThrottle(v) },
-			Effect: "KiB a second for each response, where nginx counted a connection"},
-		{Name: "route-limit-rps", Of: Higress, Guards: Paths, read: rate(func(l *limits) *uint32 { return &l.routePerSecond }),
-			Effect: "Requests a second for each route, from all clients; more get 429"},
-		{Name: "route-limit-rpm", Of: Higress, Guards: Paths, read: rate(func(l *limits) *uint32 { return &l.routePerMinute }), Effect: "The same, a minute. It wins over the other"},
+		{
+			Name:   "limit-rate",
+			Grade:  Partly,
+			Key:    "limit-rate",
+			read:   func(s *settings, v *value) { s.limits.throttle = readThrottle(v) },
+			Effect: "KiB a second for each response, where nginx counted a connection",
+		},
+		{
+			Name:   "route-limit-rps",
+			Of:     Higress,
+			Guards: Paths,
+			read:   rate(func(l *limits) *uint32 { return &l.routePerSecond }),
+			Effect: "Requests a second for each route, from all clients; more get 429",
+		},
+		{
+			Name:   "route-limit-rpm",
+			Of:     Higress,
+			Guards: Paths,
+			read:   rate(func(l *limits) *uint32 { return &l.routePerMinute }),
+			Effect: "The same, a minute. It wins over the other",
+		},
 		{Name: "route-limit-burst-multiplier", Of: Higress, Guards: Paths, read: multiplier, Effect: "That many times the rate pass at once; by default 5"},
 		{Name: "limit-connections", Grade: Ignored, Effect: "Envoy cannot count one client's connections; use limit-rps against overload"},
 		{Name: "limit-rate-after", Grade: Ignored, Key: "limit-rate-after", Effect: "limit-rate applies from the first byte; remove it"},

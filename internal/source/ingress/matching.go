@@ -15,17 +15,40 @@ func matchingFamily() Family {
 		}
 	}
 	return Family{Title: "Matching", Annotations: []Annotation{
-		{Name: "use-regex", Of: Both, Grade: Partly, Guards: Paths, read: func(s *settings, v *value) { s.matching.regex = v.flag() },
-			Effect: "Paths are regular expressions, anchored at the start. In the nginx dialect that goes for every path of the host, and case is ignored. They are RE2: one with lookaround or backreferences closes all below its literal start"},
-		{Name: "full-path-regex", Of: Higress, Guards: Paths, read: func(s *settings, v *value) { s.matching.wholeRegex = v.flag() },
-			Effect: "Paths are regular expressions for the whole path"},
-		{Name: "ignore-path-case", Of: HigressEitherPrefix, read: func(s *settings, v *value) { s.matching.ignoreCase = v.flag() },
-			Effect: "Paths match in any case"},
+		{
+			Name:   "use-regex",
+			Of:     Both,
+			Grade:  Partly,
+			Guards: Paths,
+			read:   func(s *settings, v *value) { s.matching.regex = v.flag() },
+			Effect: "Paths are regular expressions, anchored at the start. " +
+				"In the nginx dialect that goes for every path of the host, and case is ignored. " +
+				"They are RE2: one with lookaround or backreferences closes all below its literal start",
+		},
+		{
+			Name:   "full-path-regex",
+			Of:     Higress,
+			Guards: Paths,
+			read:   func(s *settings, v *value) { s.matching.wholeRegex = v.flag() },
+			Effect: "Paths are regular expressions for the whole path",
+		},
+		{
+			Name:   "ignore-path-case",
+			Of:     HigressEitherPrefix,
+			read:   func(s *settings, v *value) { s.matching.ignoreCase = v.flag() },
+			Effect: "Paths match in any case",
+		},
 		{Name: "match-method", Of: Higress, Guards: Paths, read: readMethods, Effect: "Only requests with one of these methods match"},
 		{Name: "exact-match-header-", Of: Higress, Guards: Paths, read: condition(route.ValueExact, "", false), Effect: "The header must have this value"},
 		{Name: "prefix-match-header-", Of: Higress, Guards: Paths, read: condition(route.ValuePrefix, "", false), Effect: "The header must start so"},
 		{Name: "regex-match-header-", Of: Higress, Guards: Paths, read: condition(route.ValueRegex, "", false), Effect: "All of the header must match"},
-		{Name: "exact-match-pseudo-header-", Of: Higress, Guards: Paths, read: condition(route.ValueExact, ":", false), Effect: "`authority`, `method`, `path` or `scheme` must have this value"},
+		{
+			Name:   "exact-match-pseudo-header-",
+			Of:     Higress,
+			Guards: Paths,
+			read:   condition(route.ValueExact, ":", false),
+			Effect: "`authority`, `method`, `path` or `scheme` must have this value",
+		},
 		{Name: "prefix-match-pseudo-header-", Of: Higress, Guards: Paths, read: condition(route.ValuePrefix, ":", false), Effect: "It must start so"},
 		{Name: "regex-match-pseudo-header-", Of: Higress, Guards: Paths, read: condition(route.ValueRegex, ":", false), Effect: "All of it must match"},
 		{Name: "exact-match-query-", Of: Higress, Guards: Paths, read: condition(route.ValueExact, "", true), Effect: "The query parameter must have this value"},

@@ -22,15 +22,38 @@ const (
 
 func mcpFamily() Family {
 	return Family{Title: "MCP servers", Annotations: []Annotation{
-		{Name: "mcp-server", Of: HigressEitherPrefix, Grade: Partly, read: func(s *settings, v *value) { s.mcp.on = v.flag() },
-			Effect: "Some of its requests are for an MCP server, and have no timeout. See [RPC and MCP](rpc.md)"},
-		{Name: "mcp-server-match-rule-domains", Of: HigressEitherPrefix, read: func(s *settings, v *value) { s.mcp.Domain = strings.Join(v.listOf(anyHost), ",") },
-			Effect: "On which of its hosts; by default `*`"},
-		{Name: "mcp-server-match-rule-type", Of: HigressEitherPrefix, read: func(s *settings, v *value) { s.mcp.Type = v.oneOf("exact", "prefix", "suffix", "contains", "regex") },
-			Effect: "How the path is compared: `exact`, `prefix`, `suffix`, `contains` or `regex`"},
-		{Name: "mcp-server-match-rule-value", Of: HigressEitherPrefix, read: func(s *settings, v *value) { s.mcp.Path = v.checked(check.HeaderValue) }, Effect: "With what"},
-		{Name: "mcp-server-upstream-type", Of: HigressEitherPrefix, Grade: Partly, read: func(s *settings, v *value) { s.mcp.Upstream = v.oneOf("rest", "sse", "streamable") },
-			Effect: "`streamable`, `sse`, or by default `rest`, for which " + noSSEForTools},
+		{
+			Name:   "mcp-server",
+			Of:     HigressEitherPrefix,
+			Grade:  Partly,
+			read:   func(s *settings, v *value) { s.mcp.on = v.flag() },
+			Effect: "Some of its requests are for an MCP server, and have no timeout. See [RPC and MCP](rpc.md)",
+		},
+		{
+			Name:   "mcp-server-match-rule-domains",
+			Of:     HigressEitherPrefix,
+			read:   func(s *settings, v *value) { s.mcp.Domain = strings.Join(v.listOf(anyHost), ",") },
+			Effect: "On which of its hosts; by default `*`",
+		},
+		{
+			Name:   "mcp-server-match-rule-type",
+			Of:     HigressEitherPrefix,
+			read:   func(s *settings, v *value) { s.mcp.Type = v.oneOf("exact", "prefix", "suffix", "contains", "regex") },
+			Effect: "How the path is compared: `exact`, `prefix`, `suffix`, `contains` or `regex`",
+		},
+		{
+			Name:   "mcp-server-match-rule-value",
+			Of:     HigressEitherPrefix,
+			read:   func(s *settings, v *value) { s.mcp.Path = v.checked(check.HeaderValue) },
+			Effect: "With what",
+		},
+		{
+			Name:   "mcp-server-upstream-type",
+			Of:     HigressEitherPrefix,
+			Grade:  Partly,
+			read:   func(s *settings, v *value) { s.mcp.Upstream = v.oneOf("rest", "sse", "streamable") },
+			Effect: "`streamable`, `sse`, or by default `rest`, for which " + noSSEForTools,
+		},
 		{Name: "mcp-server-enable-path-rewrite", Of: HigressEitherPrefix, Grade: Ignored, read: unlessOff(noSSERewrite), Effect: noSSERewrite},
 		{Name: "mcp-server-path-rewrite-prefix", Of: HigressEitherPrefix, Grade: Ignored, Effect: noSSERewrite},
 		{Name: "mcp-sse-stateful-param-name", Of: HigressEitherPrefix, Grade: Ignored, Effect: "Envoy cannot pin an SSE session; run one replica, and remove this"},

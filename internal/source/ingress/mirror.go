@@ -18,16 +18,40 @@ import (
 
 func mirrorFamily() Family {
 	return Family{Title: "Mirrors", Annotations: []Annotation{
-		{Name: "mirror-target", Grade: Partly, read: readMirrorURL, Effect: "Copies requests to this URL, whose path must be `$request_uri`. The copy has the rewritten path"},
-		{Name: "mirror-host", Grade: Partly, read: func(s *settings, v *value) { s.mirror.hostname = v.checked(check.Authority) }, Effect: "The copy's Host; by default the URL's"},
+		{
+			Name:   "mirror-target",
+			Grade:  Partly,
+			read:   readMirrorURL,
+			Effect: "Copies requests to this URL, whose path must be `$request_uri`. The copy has the rewritten path",
+		},
+		{
+			Name:   "mirror-host",
+			Grade:  Partly,
+			read:   func(s *settings, v *value) { s.mirror.hostname = v.checked(check.Authority) },
+			Effect: "The copy's Host; by default the URL's",
+		},
 		{Name: "mirror-request-body", Grade: Refused, read: readMirrorBody, Effect: "Bodies are always copied, so `off` stops the mirror. The paths stay open"},
 		{Name: "mirror-target-service", Of: HigressEitherPrefix, read: readMirrorService, Effect: "Copies requests to `[NAMESPACE/]NAME[:PORT]`"},
-		{Name: "mirror-target-fqdn", Of: HigressEitherPrefix, read: func(s *settings, v *value) {
-			s.mirror.to.hostname = strings.ToLower(v.checked(check.Address))
+		{
+			Name: "mirror-target-fqdn",
+			Of:   HigressEitherPrefix,
+			read: func(s *settings, v *value) {
+				s.mirror.to.hostname = strings.ToLower(v.checked(check.Address))
+			},
+			Effect: "Copies them to this host. It wins over the Service",
 		},
-			Effect: "Copies them to this host. It wins over the Service"},
-		{Name: "mirror-target-fqdn-port", Of: HigressEitherPrefix, read: func(s *settings, v *value) { s.mirror.to.port = uint16(v.number(1, math.MaxUint16)) }, Effect: "Its port; by default 80"},
-		{Name: "mirror-percentage", Of: HigressEitherPrefix, read: func(s *settings, v *value) { s.mirror.percent = new(v.number(0, 100)) }, Effect: "The share to copy; by default 100"},
+		{
+			Name:   "mirror-target-fqdn-port",
+			Of:     HigressEitherPrefix,
+			read:   func(s *settings, v *value) { s.mirror.to.port = uint16(v.number(1, math.MaxUint16)) },
+			Effect: "Its port; by default 80",
+		},
+		{
+			Name:   "mirror-percentage",
+			Of:     HigressEitherPrefix,
+			read:   func(s *settings, v *value) { s.mirror.percent = new(v.number(0, 100)) },
+			Effect: "The share to copy; by default 100",
+		},
 	}}
 }
 

@@ -87,7 +87,8 @@ func (r *reading) readIngress(written *networkingv1.Ingress) *object {
 		r.problems.Addf(report.At("spec"), model.InvalidValue, model.Dropped, "it has neither rules nor a defaultBackend; add one")
 	}
 	if len(o.settings.destinations) > 0 && !slices.ContainsFunc(o.paths, func(p path) bool { return p.toDestinations }) {
-		r.problems.Addf(o.settings.at("destination"), model.NotAttached, model.Ignored, "it counts only where a backend's resource is the McpBridge; name that, or remove this")
+		r.problems.Addf(o.settings.at("destination"), model.NotAttached, model.Ignored,
+			"it counts only where a backend's resource is the McpBridge; name that, or remove this")
 	}
 	r.readCertificates(o, spec.TLS)
 	r.problems.TakeUnread(nil, model.Ignored)

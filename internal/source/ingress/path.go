@@ -61,7 +61,8 @@ func (r *reading) readPath(p *path, written *networkingv1.HTTPIngressPath) bool 
 	}
 	isPlain := func(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) || strings.ContainsRune("/._-", c) }
 	if r.config.strictPaths && p.kind != textPath && strings.TrimFunc(p.text, isPlain) != "" {
-		r.problems.Addf(p.at().Child("path"), model.InvalidValue, model.AnswersError, "with strict-validate-path-type it may hold only letters, digits and /._-; use the type ImplementationSpecific")
+		r.problems.Addf(p.at().Child("path"), model.InvalidValue, model.AnswersError,
+			"with strict-validate-path-type it may hold only letters, digits and /._-; use the type ImplementationSpecific")
 		p.closed = true
 	}
 	if !r.isNginx() {
@@ -112,7 +113,8 @@ func (l *lowering) matchOf(p *path, h *host) (match route.Match, rank uint64, er
 	if len(m.methods) > 0 {
 		match.Headers = append(slices.Clip(m.headers), route.ValueMatch{Name: ":method", Type: route.ValueRegex, Value: strings.Join(m.methods, "|")})
 	}
-	match.Path = route.Path{Type: [...]route.PathType{textPath: route.PathTextPrefix, exactPath: route.PathExact, defaultPath: route.PathPrefix}[p.kind], Value: p.text, IgnoreCase: m.ignoreCase}
+	pathTypes := [...]route.PathType{textPath: route.PathTextPrefix, exactPath: route.PathExact, defaultPath: route.PathPrefix}
+	match.Path = route.Path{Type: pathTypes[p.kind], Value: p.text, IgnoreCase: m.ignoreCase}
 	switch {
 	case p.kind == defaultPath:
 		return route.Match{}, hosts.DefaultBackendRank, nil

@@ -15,18 +15,48 @@ import (
 
 func redirectFamily() Family {
 	return Family{Title: "Other redirects", Annotations: []Annotation{
-		{Name: "permanent-redirect", Of: Both, Grade: Partly, read: func(s *settings, v *value) { s.redirect.permanent = readLocation(v) },
-			Effect: "Answers 301 with this URL, before any guard. In the nginx dialect it may hold `$request_uri`, `$scheme` and `$host`, which on a rule without an exact host keeps a port, and the request's query is dropped"},
-		{Name: "permanent-redirect-code", Of: Both, Grade: Partly, read: func(s *settings, v *value) { s.redirect.permanentStatus = readRedirectStatus(v, 308) },
-			Effect: "Its status, from 300 to 308. In Higress's dialect, 301, 302, 303, 307 or 308"},
-		{Name: "temporal-redirect", Of: Both, Grade: Partly, read: func(s *settings, v *value) { s.redirect.temporary = readLocation(v) },
-			Effect: "The same with 302. It wins over `permanent-redirect`"},
-		{Name: "temporal-redirect-code", Grade: Partly, read: func(s *settings, v *value) { s.redirect.temporaryStatus = readRedirectStatus(v, 307) },
-			Effect: "Its status, from 300 to 307"},
-		{Name: "app-root", Of: Both, read: func(s *settings, v *value) { s.redirect.appRoot = v.checked(check.Target) },
-			Effect: "302 from `/` to this path, for the whole host"},
-		{Name: "relative-redirects", Grade: Partly, Key: "relative-redirects", read: func(s *settings, v *value) { s.redirect.relative = v.flag() },
-			Effect: "A redirect to a path, such as `app-root`'s, has no scheme and host. No redirect adds a trailing slash here"},
+		{
+			Name:  "permanent-redirect",
+			Of:    Both,
+			Grade: Partly,
+			read:  func(s *settings, v *value) { s.redirect.permanent = readLocation(v) },
+			Effect: "Answers 301 with this URL, before any guard. " +
+				"In the nginx dialect it may hold `$request_uri`, `$scheme` and `$host`, which on a rule without an exact host keeps a port, " +
+				"and the request's query is dropped",
+		},
+		{
+			Name:   "permanent-redirect-code",
+			Of:     Both,
+			Grade:  Partly,
+			read:   func(s *settings, v *value) { s.redirect.permanentStatus = readRedirectStatus(v, 308) },
+			Effect: "Its status, from 300 to 308. In Higress's dialect, 301, 302, 303, 307 or 308",
+		},
+		{
+			Name:   "temporal-redirect",
+			Of:     Both,
+			Grade:  Partly,
+			read:   func(s *settings, v *value) { s.redirect.temporary = readLocation(v) },
+			Effect: "The same with 302. It wins over `permanent-redirect`",
+		},
+		{
+			Name:   "temporal-redirect-code",
+			Grade:  Partly,
+			read:   func(s *settings, v *value) { s.redirect.temporaryStatus = readRedirectStatus(v, 307) },
+			Effect: "Its status, from 300 to 307",
+		},
+		{
+			Name:   "app-root",
+			Of:     Both,
+			read:   func(s *settings, v *value) { s.redirect.appRoot = v.checked(check.Target) },
+			Effect: "302 from `/` to this path, for the whole host",
+		},
+		{
+			Name:   "relative-redirects",
+			Grade:  Partly,
+			Key:    "relative-redirects",
+			read:   func(s *settings, v *value) { s.redirect.relative = v.flag() },
+			Effect: "A redirect to a path, such as `app-root`'s, has no scheme and host. No redirect adds a trailing slash here",
+		},
 	}}
 }
 

@@ -17,22 +17,60 @@ func rewriteFamily() Family {
 		return func(s *settings, v *value) { *field(s) = readSwap(v) }
 	}
 	return Family{Title: "Rewrites", Annotations: []Annotation{
-		{Name: "rewrite-target", Of: Both, Grade: Partly, read: readRewriteTarget,
-			Effect: "In the nginx dialect it replaces the whole path, with `$1` for the path's groups, and implies `use-regex`; a URL redirects. In Higress's it replaces the matched prefix, unless it or the path is a regular expression. It takes no other variables, and a query in it does not merge with the request's"},
-		{Name: "rewrite-path", Of: Higress, read: func(s *settings, v *value) { s.rewrite.path = v.checked(check.URLPath) },
-			Effect: "Replaces the exact path or the matched prefix. It wins over `rewrite-target`"},
-		{Name: "upstream-vhost", Of: Both, read: func(s *settings, v *value) { s.rewrite.hostname = v.template() },
-			Effect: "The Host that the backend gets. It may hold `$service_name`, `$namespace` and `$service_port`"},
-		{Name: "x-forwarded-prefix", read: func(s *settings, v *value) { s.rewrite.prefix = v.template() },
-			Effect: "Sent as X-Forwarded-Prefix where the path is rewritten"},
-		{Name: "proxy-redirect-from", Grade: Partly, Key: "proxy-redirect-from", read: func(s *settings, v *value) { s.rewrite.location[0] = readSwapped(v, v.text) },
-			Effect: "The start of a backend's Location or Refresh to replace, by Lua. It cannot be a regular expression"},
-		{Name: "proxy-redirect-to", Grade: Partly, Key: "proxy-redirect-to", read: func(s *settings, v *value) { s.rewrite.location[1] = readSwapped(v, v.text) },
-			Effect: "What replaces it. Of variables it may hold `$scheme` and, on a rule with an exact host, `$host`"},
-		{Name: "proxy-cookie-domain", Grade: Partly, Key: "proxy-cookie-domain", read: swap(func(s *settings) *[2]filter.Template { return &s.rewrite.cookieDomain }),
-			Effect: "`FROM TO` for the domain of a backend's cookies, by Lua, with the same limits"},
-		{Name: "proxy-cookie-path", Grade: Partly, Key: "proxy-cookie-path", read: swap(func(s *settings) *[2]filter.Template { return &s.rewrite.cookiePath }),
-			Effect: "The same for the start of their path"},
+		{
+			Name:  "rewrite-target",
+			Of:    Both,
+			Grade: Partly,
+			read:  readRewriteTarget,
+			Effect: "In the nginx dialect it replaces the whole path, with `$1` for the path's groups, and implies `use-regex`; a URL redirects. " +
+				"In Higress's it replaces the matched prefix, unless it or the path is a regular expression. " +
+				"It takes no other variables, and a query in it does not merge with the request's",
+		},
+		{
+			Name:   "rewrite-path",
+			Of:     Higress,
+			read:   func(s *settings, v *value) { s.rewrite.path = v.checked(check.URLPath) },
+			Effect: "Replaces the exact path or the matched prefix. It wins over `rewrite-target`",
+		},
+		{
+			Name:   "upstream-vhost",
+			Of:     Both,
+			read:   func(s *settings, v *value) { s.rewrite.hostname = v.template() },
+			Effect: "The Host that the backend gets. It may hold `$service_name`, `$namespace` and `$service_port`",
+		},
+		{
+			Name:   "x-forwarded-prefix",
+			read:   func(s *settings, v *value) { s.rewrite.prefix = v.template() },
+			Effect: "Sent as X-Forwarded-Prefix where the path is rewritten",
+		},
+		{
+			Name:   "proxy-redirect-from",
+			Grade:  Partly,
+			Key:    "proxy-redirect-from",
+			read:   func(s *settings, v *value) { s.rewrite.location[0] = readSwapped(v, v.text) },
+			Effect: "The start of a backend's Location or Refresh to replace, by Lua. It cannot be a regular expression",
+		},
+		{
+			Name:   "proxy-redirect-to",
+			Grade:  Partly,
+			Key:    "proxy-redirect-to",
+			read:   func(s *settings, v *value) { s.rewrite.location[1] = readSwapped(v, v.text) },
+			Effect: "What replaces it. Of variables it may hold `$scheme` and, on a rule with an exact host, `$host`",
+		},
+		{
+			Name:   "proxy-cookie-domain",
+			Grade:  Partly,
+			Key:    "proxy-cookie-domain",
+			read:   swap(func(s *settings) *[2]filter.Template { return &s.rewrite.cookieDomain }),
+			Effect: "`FROM TO` for the domain of a backend's cookies, by Lua, with the same limits",
+		},
+		{
+			Name:   "proxy-cookie-path",
+			Grade:  Partly,
+			Key:    "proxy-cookie-path",
+			read:   swap(func(s *settings) *[2]filter.Template { return &s.rewrite.cookiePath }),
+			Effect: "The same for the start of their path",
+		},
 	}}
 }
 

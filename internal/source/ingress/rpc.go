@@ -51,7 +51,8 @@ func (s *Source) readMapping(run *memo.Run, object input.Object[api.HTTP2RPC]) *
 	m := &mapping{broken: true}
 	switch home, at := s.Options.Ingress.HigressNamespace(), report.At("spec.dubbo"); {
 	case object.Key.Namespace != home:
-		problems.Addf(report.At("metadata.namespace"), model.NotAttached, model.Ignored, "it counts only in the namespace of Higress's ConfigMap; move it to %s", home)
+		problems.Addf(report.At("metadata.namespace"), model.NotAttached, model.Ignored,
+			"it counts only in the namespace of Higress's ConfigMap; move it to %s", home)
 	case object.Value.Spec.Dubbo == nil:
 		problems.Addf(at, model.Unsupported, model.AnswersError, "only Dubbo's services can be mapped; add it")
 	case !problems.TakeLost(at, model.AnswersError, "service", "version", "group"):
@@ -89,7 +90,8 @@ func readMethod(of *api.DubboService, index int) (rpcMethod, error) {
 	verbs := make([]string, len(written.HTTPMethods))
 	for i, verb := range written.HTTPMethods {
 		verbs[i] = strings.ToUpper(verb)
-		faults.Require(slices.Contains([]string{"GET", "POST", "PUT", "PATCH", "DELETE"}, verbs[i]), check.Item("httpMethods", i), "must be GET, POST, PUT, PATCH or DELETE")
+		isMapped := slices.Contains([]string{"GET", "POST", "PUT", "PATCH", "DELETE"}, verbs[i])
+		faults.Require(isMapped, check.Item("httpMethods", i), "must be GET, POST, PUT, PATCH or DELETE")
 	}
 	pattern, segments, err := readHTTPPath(written.HTTPPath)
 	faults.Add("httpPath", err)
@@ -111,7 +113,10 @@ func readMethod(of *api.DubboService, index int) (rpcMethod, error) {
 	if err := faults.Err(); err != nil {
 		return rpcMethod{}, err
 	}
-	conditions := []route.ValueMatch{{Name: ":method", Type: route.ValueRegex, Value: strings.Join(verbs, "|")}, {Name: ":path", Type: route.ValueRegex, Value: pattern}}
+	conditions := []route.ValueMatch{
+		{Name: ":method", Type: route.ValueRegex, Value: strings.Join(verbs, "|")},
+		{Name: ":path", Type: route.ValueRegex, Value: pattern},
+	}
 	config, err := call.Config()
 	return rpcMethod{index, conditions, call.Path, config}, err
 }

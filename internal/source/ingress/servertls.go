@@ -22,17 +22,43 @@ func serverTLSFamily() Family {
 	}
 	ciphers := func(s *settings, v *value) { s.serverTLS.Ciphers = v.ciphers() }
 	return Family{Title: "TLS", Annotations: []Annotation{
-		{Name: "ssl-ciphers", Grade: Partly, Guards: Hosts, Key: "ssl-ciphers", read: ciphers,
-			Effect: "The host's ciphers up to TLS 1.2. Those that Envoy lacks, such as `DHE-`, are left out, and words such as `HIGH` stand for its own six"},
-		{Name: "ssl-prefer-server-ciphers", Grade: Partly, Guards: Hosts, read: func(s *settings, v *value) { s.serverTLS.PreferClientCiphers = !v.flag() },
-			Effect: "Whose order of ciphers counts, up to TLS 1.2"},
+		{
+			Name:   "ssl-ciphers",
+			Grade:  Partly,
+			Guards: Hosts,
+			Key:    "ssl-ciphers",
+			read:   ciphers,
+			Effect: "The host's ciphers up to TLS 1.2. Those that Envoy lacks, such as `DHE-`, are left out, and words such as `HIGH` stand for its own six",
+		},
+		{
+			Name:   "ssl-prefer-server-ciphers",
+			Grade:  Partly,
+			Guards: Hosts,
+			read:   func(s *settings, v *value) { s.serverTLS.PreferClientCiphers = !v.flag() },
+			Effect: "Whose order of ciphers counts, up to TLS 1.2",
+		},
 		{Name: "ssl-cipher", Of: HigressEitherPrefix, Guards: Hosts, read: ciphers, Effect: "The host's ciphers up to TLS 1.2"},
-		{Name: "tls-min-protocol-version", Of: HigressEitherPrefix, Guards: Hosts, read: version(func(s *settings) *string { return &s.serverTLS.MinVersion }),
-			Effect: "The host's lowest version, from `TLSv1.0` to `TLSv1.3`"},
-		{Name: "tls-max-protocol-version", Of: HigressEitherPrefix, Guards: Hosts, read: version(func(s *settings) *string { return &s.serverTLS.MaxVersion }),
-			Effect: "Its highest"},
-		{Name: "ssl-passthrough", Of: Both, Guards: Hosts, read: func(s *settings, v *value) { s.serverTLS.passthrough = v.flag() },
-			Effect: "The host's TLS goes undecrypted to the backend of `/`. No guard can apply to it, so one on the same host closes that"},
+		{
+			Name:   "tls-min-protocol-version",
+			Of:     HigressEitherPrefix,
+			Guards: Hosts,
+			read:   version(func(s *settings) *string { return &s.serverTLS.MinVersion }),
+			Effect: "The host's lowest version, from `TLSv1.0` to `TLSv1.3`",
+		},
+		{
+			Name:   "tls-max-protocol-version",
+			Of:     HigressEitherPrefix,
+			Guards: Hosts,
+			read:   version(func(s *settings) *string { return &s.serverTLS.MaxVersion }),
+			Effect: "Its highest",
+		},
+		{
+			Name:   "ssl-passthrough",
+			Of:     Both,
+			Guards: Hosts,
+			read:   func(s *settings, v *value) { s.serverTLS.passthrough = v.flag() },
+			Effect: "The host's TLS goes undecrypted to the backend of `/`. No guard can apply to it, so one on the same host closes that",
+		},
 	}}
 }
 
@@ -74,10 +100,21 @@ func (v *value) ciphers() []string {
 	return ciphers
 }
 
+// cipherParts has the part of a cipher's name for each kind that OpenSSL spells in another way.
+var cipherParts = map[string]string{
+	"EECDH":  "ECDHE",
+	"kEECDH": "ECDHE",
+	"ECDH":   "ECDHE",
+	"AESGCM": "GCM",
+	"aRSA":   "RSA",
+	"aECDSA": "ECDSA",
+	"SHA1":   "SHA",
+}
+
 // isCipherOf reports whether a cipher is of all the kinds that OpenSSL's "ECDHE+AESGCM" names.
 func isCipherOf(cipher, kinds string) bool {
 	for kind := range strings.SplitSeq(kinds, "+") {
-		part := cmp.Or(map[string]string{"EECDH": "ECDHE", "kEECDH": "ECDHE", "ECDH": "ECDHE", "AESGCM": "GCM", "aRSA": "RSA", "aECDSA": "ECDSA", "SHA1": "SHA"}[kind], kind)
+		part := cmp.Or(cipherParts[kind], kind)
 		if !slices.Contains(strings.Split(cipher, "-"), part) {
 			return false
 		}
@@ -143,7 +180,8 @@ func (t *settlement) settleServerTLS() {
 		t.tell(o, at, model.InvalidValue, model.AnswersError, "it needs a rule with a host, the path / and a Service; until then %s is closed", t.name)
 	case t.clients.isOn() || slices.ContainsFunc(t.members, func(other *object) bool { return other.settings.isGuarded() }):
 		t.closed = true
-		t.tell(o, at, model.Conflict, model.AnswersError, "another Ingress guards %s, which it cannot do on connections that stay encrypted; until one goes, the host is closed", t.name)
+		t.tell(o, at, model.Conflict, model.AnswersError,
+			"another Ingress guards %s, which it cannot do on connections that stay encrypted; until one goes, the host is closed", t.name)
 	default:
 		t.passthrough = root
 	}

@@ -12,12 +12,24 @@ import (
 
 func telemetryFamily() Family {
 	return Family{Title: "Logs and traces", Annotations: []Annotation{
-		{Name: "enable-access-log", read: func(s *settings, v *value) { s.telemetry.unlogged = !v.flag() },
-			Effect: "With `false`, its requests stay out of the access log that the option `listeners.http.accessLog` sets"},
-		{Name: "enable-opentelemetry", Key: "enable-opentelemetry", read: func(s *settings, v *value) { s.telemetry.traced = v.flag() },
-			Effect: "Whether its requests start traces. The ConfigMap or the options must name a collector"},
+		{
+			Name:   "enable-access-log",
+			read:   func(s *settings, v *value) { s.telemetry.unlogged = !v.flag() },
+			Effect: "With `false`, its requests stay out of the access log that the option `listeners.http.accessLog` sets",
+		},
+		{
+			Name:   "enable-opentelemetry",
+			Key:    "enable-opentelemetry",
+			read:   func(s *settings, v *value) { s.telemetry.traced = v.flag() },
+			Effect: "Whether its requests start traces. The ConfigMap or the options must name a collector",
+		},
 		{Name: "opentelemetry-operation-name", Key: "opentelemetry-operation-name", read: readOperation, Effect: "The name of their spans, without variables"},
-		{Name: "opentelemetry-trust-incoming-span", Grade: Ignored, Key: "opentelemetry-trust-incoming-span", Effect: "a caller's trace is always continued; remove it"},
+		{
+			Name:   "opentelemetry-trust-incoming-span",
+			Grade:  Ignored,
+			Key:    "opentelemetry-trust-incoming-span",
+			Effect: "a caller's trace is always continued; remove it",
+		},
 		{Name: "enable-rewrite-log", Grade: Ignored, Effect: "Envoy has no log of rewrites; remove it"},
 	}}
 }

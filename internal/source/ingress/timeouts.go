@@ -15,19 +15,58 @@ import (
 
 func timeoutFamily() Family {
 	return Family{Title: "Timeouts and retries", Annotations: []Annotation{
-		{Name: "proxy-connect-timeout", Key: "proxy-connect-timeout", read: func(s *settings, v *value) { s.backend.tuning.ConnectTimeout = v.seconds() },
-			Effect: "Seconds to connect; by default 5"},
-		{Name: "proxy-read-timeout", Grade: Partly, Key: "proxy-read-timeout", read: func(s *settings, v *value) { s.timeouts.idle = v.seconds() },
-			Effect: "504 after this many seconds in which no bytes move, either way; by default 60. Such a request is not retried"},
-		{Name: "proxy-send-timeout", Grade: Partly, Key: "proxy-send-timeout", read: func(s *settings, v *value) { s.timeouts.send = v.seconds() },
-			Effect: "The same timeout, so the longer of the two counts"},
-		{Name: "timeout", Of: Higress, read: func(s *settings, v *value) { s.timeouts.whole = cmp.Or(v.seconds(), s.timeouts.whole) }, Effect: "Seconds for the whole request"},
-		{Name: "proxy-next-upstream", Of: Both, Grade: Partly, Key: "proxy-next-upstream", read: readRetryConditions,
-			Effect: "What is retried; by default `error timeout`. Without `non_idempotent` a POST, PATCH or LOCK never is, where nginx retried one that had not connected"},
-		{Name: "proxy-next-upstream-tries", Of: Both, Grade: Partly, Key: "proxy-next-upstream-tries", read: func(s *settings, v *value) { s.timeouts.tries = new(v.number(0, 1000)) },
-			Effect: "The tries in all, by default 3; 0 gives 10, not no limit. In Higress's dialect it counts the retries"},
-		{Name: "proxy-next-upstream-timeout", Of: Both, Grade: Ignored, Key: "proxy-next-upstream-timeout", read: readTryTimeout,
-			Effect: "Envoy has no time within which retries must start; lower proxy-next-upstream-tries. In Higress's dialect it is carried out, as the seconds for each try"},
+		{
+			Name:   "proxy-connect-timeout",
+			Key:    "proxy-connect-timeout",
+			read:   func(s *settings, v *value) { s.backend.tuning.ConnectTimeout = v.seconds() },
+			Effect: "Seconds to connect; by default 5",
+		},
+		{
+			Name:   "proxy-read-timeout",
+			Grade:  Partly,
+			Key:    "proxy-read-timeout",
+			read:   func(s *settings, v *value) { s.timeouts.idle = v.seconds() },
+			Effect: "504 after this many seconds in which no bytes move, either way; by default 60. Such a request is not retried",
+		},
+		{
+			Name:   "proxy-send-timeout",
+			Grade:  Partly,
+			Key:    "proxy-send-timeout",
+			read:   func(s *settings, v *value) { s.timeouts.send = v.seconds() },
+			Effect: "The same timeout, so the longer of the two counts",
+		},
+		{
+			Name:   "timeout",
+			Of:     Higress,
+			read:   func(s *settings, v *value) { s.timeouts.whole = cmp.Or(v.seconds(), s.timeouts.whole) },
+			Effect: "Seconds for the whole request",
+		},
+		{
+			Name:  "proxy-next-upstream",
+			Of:    Both,
+			Grade: Partly,
+			Key:   "proxy-next-upstream",
+			read:  readRetryConditions,
+			Effect: "What is retried; by default `error timeout`. " +
+				"Without `non_idempotent` a POST, PATCH or LOCK never is, where nginx retried one that had not connected",
+		},
+		{
+			Name:   "proxy-next-upstream-tries",
+			Of:     Both,
+			Grade:  Partly,
+			Key:    "proxy-next-upstream-tries",
+			read:   func(s *settings, v *value) { s.timeouts.tries = new(v.number(0, 1000)) },
+			Effect: "The tries in all, by default 3; 0 gives 10, not no limit. In Higress's dialect it counts the retries",
+		},
+		{
+			Name:  "proxy-next-upstream-timeout",
+			Of:    Both,
+			Grade: Ignored,
+			Key:   "proxy-next-upstream-timeout",
+			read:  readTryTimeout,
+			Effect: "Envoy has no time within which retries must start; lower proxy-next-upstream-tries. " +
+				"In Higress's dialect it is carried out, as the seconds for each try",
+		},
 	}}
 }
 
@@ -81,7 +120,8 @@ func (r *reading) finishTimeouts() {
 	s, t := r.settings, &r.settings.timeouts
 	if s.has("proxy-send-timeout") {
 		if s.has("proxy-read-timeout") && t.send != t.idle {
-			r.problems.Addf(s.at("proxy-send-timeout"), model.Unsupported, model.Approximated, "Envoy has one timeout for reading and sending, so the longer counts; make the two alike")
+			r.problems.Addf(s.at("proxy-send-timeout"), model.Unsupported, model.Approximated,
+				"Envoy has one timeout for reading and sending, so the longer counts; make the two alike")
 		}
 		t.idle = max(t.idle, t.send)
 	}

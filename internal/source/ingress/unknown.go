@@ -49,6 +49,12 @@ func meantPrefix(key string) string {
 	return ""
 }
 
+// guardWords suggest that an annotation with one in its name keeps clients out.
+var guardWords = []string{
+	"auth", "jwt", "oidc", "snippet", "waf",
+	"whitelist", "allowlist", "allow-list", "blacklist", "denylist", "deny-list", "blocklist", "source-range",
+}
+
 // guessScope returns what an annotation that cannot be read may have been meant to guard.
 func guessScope(key string) Scope {
 	if !mayShapeTraffic(key) {
@@ -59,7 +65,7 @@ func guessScope(key string) Scope {
 		return e.Guards
 	}
 	isGuard := func(word string) bool { return strings.Contains(strings.ToLower(name), word) }
-	if slices.ContainsFunc([]string{"auth", "jwt", "oidc", "whitelist", "allowlist", "allow-list", "blacklist", "denylist", "deny-list", "blocklist", "source-range", "snippet", "waf"}, isGuard) {
+	if slices.ContainsFunc(guardWords, isGuard) {
 		return Paths
 	}
 	return Nothing
@@ -104,7 +110,8 @@ func (r *reading) isInDialect(e *entry, prefix string, at *report.Field) bool {
 	case e.Of != Nginx || !e.Grade.IsCarried():
 		return true
 	case e.protects || e.Guards != Nothing:
-		r.problems.Addf(at, model.UnknownAnnotation, model.Approximated, "Higress ignores it, but it protects the backend, so it is carried out as in ingress-nginx; remove it if that is not wanted")
+		r.problems.Addf(at, model.UnknownAnnotation, model.Approximated,
+			"Higress ignores it, but it protects the backend, so it is carried out as in ingress-nginx; remove it if that is not wanted")
 		return true
 	default:
 		r.lose(at, model.UnknownAnnotation, Nothing, "Higress ignores it; remove it, or use the dialect nginx")
