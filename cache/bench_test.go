@@ -19,7 +19,9 @@ import (
 
 const megabyte = 1e6
 
-var typeURLs = []string{translate.ClusterType, translate.EndpointType, translate.ListenerType, translate.RouteType, translate.SecretType}
+var typeURLs = []string{
+	translate.ClusterType, translate.EndpointType, translate.ListenerType, translate.RouteType, translate.SecretType, translate.ExtensionType,
+}
 
 func forEachWorkload(b *testing.B, run func(b *testing.B, shape workload.Shape, apps int)) {
 	for _, w := range []struct {
@@ -104,6 +106,15 @@ func (s *session) mustHold(tb testing.TB, resources int, text string) {
 	}
 }
 
+// mustHoldAll expects each app's cluster and endpoints, a listener, its routes and an ingress proxy's extension.
+func (s *session) mustHoldAll(tb testing.TB, shape workload.Shape, apps int) {
+	resources := 2*apps + 2
+	if shape == workload.Ingresses {
+		resources++
+	}
+	s.mustHold(tb, resources, fmt.Sprintf("/app-%d/rule/1", apps-1))
+}
+
 // BenchmarkFloor is the yardstick: one clone and one marshal of the whole output.
 func BenchmarkFloor(b *testing.B) {
 	forEachWorkload(b, func(b *testing.B, shape workload.Shape, apps int) {
@@ -142,7 +153,7 @@ func BenchmarkCold(b *testing.B) {
 		}
 		s := startFor(b, shape.Proxy(), objects)
 		b.ReportMetric((liveHeap()-before)/megabyte, "heap-MB")
-		s.mustHold(b, 2*apps+2, fmt.Sprintf("/app-%d/rule/1", apps-1))
+		s.mustHoldAll(b, shape, apps)
 		if got := len(s.cache.Statuses().All()); got < apps {
 			b.Fatalf("got %d statuses, want one for each of %d apps", got, apps)
 		}
@@ -170,7 +181,9 @@ func benchmarkEdits(b *testing.B, edit func(shape workload.Shape, app, version i
 		}
 		step := 0
 		for b.Loop() {
-			s.apply(b, edits[step%len(edits)])
+			if s.apply(b, edits[step%len(edits)]); len(s.held) != 1 {
+				b.Fatalf("edit %d changed %d resources", step, len(s.held))
+			}
 			step++
 		}
 		s.mustHold(b, 1, markers[(step-1)%len(edits)])
@@ -182,13 +195,13 @@ func BenchmarkRouteChange(b *testing.B) {
 		if shape == workload.Ingresses {
 			ingress := workload.Ingress(app)
 			path := &ingress.Spec.Rules[0].HTTP.Paths[0].Path
-			*path += fmt.Sprint("/edit-", version)
+			*path += fmt.Sprintf("/edit-%03d", version)
 			return ingress, *path
 		}
 		route := workload.Route(shape, app)
 		route.Generation = int64(version + 1)
 		path := route.Spec.Rules[0].Matches[0].Path.Value
-		*path += fmt.Sprint("/edit-", version)
+		*path += fmt.Sprintf("/edit-%03d", version)
 		return route, *path
 	})
 }
@@ -204,9 +217,10 @@ func BenchmarkEndpointChange(b *testing.B) {
 func BenchmarkSecondProxy(b *testing.B) {
 	forEachWorkload(b, func(b *testing.B, shape workload.Shape, apps int) {
 		s := startFor(b, shape.Proxy(), workload.Objects(shape, apps))
+		s.proxy.Labels, s.held = map[string]string{"pod": "second"}, s.held[:0]
 		for b.Loop() {
 			s.fetchAll(b)
 		}
-		s.mustHold(b, 2*apps+2, fmt.Sprintf("/app-%d/rule/1", apps-1))
+		s.mustHoldAll(b, shape, apps)
 	})
 }

@@ -25,10 +25,17 @@ func BenchmarkGrowth(b *testing.B) {
 			if ofMany.bytes+ofMany.problems <= ofFew.bytes+ofFew.problems {
 				b.Fatal("the larger input gave no more than the smaller")
 			}
+			if ofMany.problems > 0 && crowd.Name != "one-path" {
+				b.Fatalf("got %d problems, so refusals were timed", ofMany.problems)
+			}
+			timeGrowth, outputGrowth := factor*ofMany.elapsed.Seconds()/ofFew.elapsed.Seconds(), float64(ofMany.bytes)/float64(ofFew.bytes)
+			if timeGrowth > 2*max(factor, outputGrowth) { // quadratic work nears 100
+				b.Errorf("the time grew %.1f times, and the output %.1f times", timeGrowth, outputGrowth)
+			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(float64(ofMany.elapsed.Microseconds())/1000/float64(b.N), "ms/5000")
-			b.ReportMetric(factor*ofMany.elapsed.Seconds()/ofFew.elapsed.Seconds(), "time-growth")
-			b.ReportMetric(float64(ofMany.bytes)/float64(ofFew.bytes), "output-growth")
+			b.ReportMetric(timeGrowth, "time-growth")
+			b.ReportMetric(outputGrowth, "output-growth")
 		})
 	}
 }

@@ -120,6 +120,12 @@ func TestObjectPastALimitIsRefusedQuickly(t *testing.T) {
 		"matches by backends": {gateway, largeRoute("HTTPRoute", 1, matches+"backendRefs: ["+numbered(1000, webRef)+"]"), "large: spec.rules", tooMany, 500},
 		"matches by header edits": {gateway, largeRoute("HTTPRoute", 1, matches+"backendRefs: ["+webRef+"], filters: [{type: RequestHeaderModifier, requestHeaderModifier: {remove: ["+numbered(1000, "x-#")+"]}}]"),
 			"large: spec.rules", tooMany, 500},
+		"hosts by long header values": {gateway, largeRoute("HTTPRoute", 16, "matches: ["+numbered(64, "{path: {value: /large/#}}")+"], backendRefs: ["+webRef+"], "+
+			"filters: [{type: RequestHeaderModifier, requestHeaderModifier: {set: ["+numbered(16, "{name: x-#, value: "+strings.Repeat("v", 4000)+"}")+"]}}]"),
+			"large: spec.rules", tooMany, 0},
+		"certificates for hosts that none lists": {ingress, document("networking.k8s.io/v1", "Ingress", "name: large",
+			"ingressClassName: higress, rules: ["+numbered(1000, "{host: unlisted#.test}")+"], tls: ["+numbered(1000, "{hosts: [listed#.test]}")+"]"),
+			"large: spec.tls", "only the first 100", 0},
 		"gRPC hosts by methods": {gateway, largeRoute("GRPCRoute", 400, "matches: ["+numbered(400, "{method: {service: s#}}")+"], backendRefs: ["+numbered(100, webRef)+"]"), "large: spec.rules", tooMany, 0},
 		"TLS hosts by backends": {gateway, largeRoute("TLSRoute", 400, "backendRefs: ["+numbered(400, webRef)+"]"), "large: spec.rules", tooMany, 0},
 		"parents": {gateway, document("gateway.networking.k8s.io/v1", "HTTPRoute", "name: large", "parentRefs: ["+numbered(1000, "{name: edge}")+"], hostnames: ["+numbered(100, "a..#")+"]"),
@@ -143,6 +149,7 @@ func TestObjectPastALimitIsRefusedQuickly(t *testing.T) {
 		"a chain of delegates":      {istio, chain, "d8: spec.http[0].delegate", "nested 8 deep", 500},
 		"a long regex":              {gateway, regexRoute(strings.Repeat("(a|b)", 200_000)), regexField, "longer than 4096 bytes", 0},
 		"a regex of repeats":        {gateway, regexRoute(strings.Repeat(`\w{1000}`, 500)), regexField, "more than 10000 instructions", 0},
+		"a regex of a repeated repeat": {gateway, regexRoute("/(a{10}){101}"), regexField, "more than 1000", 0},
 		"a regex of nested repeats": {gateway, regexRoute("(((a{1000}){0}){1000}){0}"), regexField, "more than 1000", 0},
 	} {
 		t.Run(name, func(t *testing.T) {

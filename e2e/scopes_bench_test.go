@@ -51,6 +51,9 @@ func timeEdits(b *testing.B, options model.ListenerOptions) time.Duration {
 			must(b, err)
 			served.cache.Store(set)
 			for !strings.Contains(conn.Send(b, probe).Header.Get("Location"), target) {
+				if time.Since(began) > time.Minute {
+					b.Fatal("the edit never reached traffic")
+				}
 				time.Sleep(200 * time.Microsecond)
 			}
 			editTimes = append(editTimes, time.Since(began))

@@ -35,9 +35,12 @@ func Regex(pattern string) (programSize int, err error) {
 		return 0, errors.New("the regular expression is not UTF-8 text")
 	}
 	parsed, err := syntax.Parse(bytesAsRunes(pattern), syntax.Perl)
-	if syntaxErr, ok := errors.AsType[*syntax.Error](err); ok {
+	switch syntaxErr, ok := errors.AsType[*syntax.Error](err); {
+	case ok && syntaxErr.Code == syntax.ErrInvalidRepeatSize:
+		return 0, fmt.Errorf("the repeat count %.40q is in the wrong order or, with those inside it, multiplies to more than %d", syntaxErr.Expr, maxRepeat)
+	case ok:
 		return 0, fmt.Errorf("is not an RE2 regular expression: %s: %.40q", syntaxErr.Code, syntaxErr.Expr)
-	} else if err != nil {
+	case err != nil:
 		return 0, err
 	}
 	if escape := unicodeEscape(pattern); escape != "" {

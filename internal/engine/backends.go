@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"reflect"
 	"slices"
 
 	clusterv3 "github.com/envoyproxy/go-control-plane/envoy/config/cluster/v3"
@@ -49,7 +50,8 @@ type built struct {
 }
 
 func (b built) Equal(other built) bool {
-	return b.resource.Equal(other.resource) && b.closed == other.closed && slices.Equal(b.problems, other.problems)
+	// A hook may keep a cluster's bytes the same while its policy names other Secrets.
+	return b.resource.Equal(other.resource) && b.closed == other.closed && slices.Equal(b.problems, other.problems) && reflect.DeepEqual(b.tls, other.tls)
 }
 
 func (e *Engine) buildCluster(run *memo.Run, target service.Target) built {

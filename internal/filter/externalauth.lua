@@ -3,6 +3,7 @@
 local CALL = { timeout_ms = 60000, return_duplicate_headers = true, send_xff = false }
 -- The question has no body, and a connection of its own.
 local NOT_SENT = { ["content-length"] = true, ["transfer-encoding"] = true, connection = true, upgrade = true, expect = true, te = true }
+NOT_SENT["x-xdskit-scope"] = true -- the key of scoped routes, which only the router removes
 
 --- Returns a part of the request, by its name in a template.
 ---@param handle table Envoy's stream handle

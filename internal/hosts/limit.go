@@ -15,9 +15,15 @@ import (
 // MaxRoutes limits what one object multiplies into on one proxy. Each route counts by its [Weight].
 const MaxRoutes = 100_000
 
-// Weight counts a route once for each backend, and once more for each mirror and header edit.
+// bytesPerRoute is about the size of a plain route. That much text counts as one more.
+const bytesPerRoute = 256
+
+// Weight counts a route once for each backend, once more for each mirror and header edit, and for its long texts.
 func Weight(rule *route.Spec) int {
-	weight := max(len(rule.Backends), 1) + FilterWeight(&rule.Filters)
+	weight := max(len(rule.Backends), 1) + FilterWeight(&rule.Filters) + MatchWeight(&rule.Match)
+	if rule.Response != nil {
+		weight += TextWeight(rule.Response.Body)
+	}
 	for i := range rule.Backends {
 		weight += FilterWeight(rule.Backends[i].Filters)
 	}
@@ -32,10 +38,31 @@ func FilterWeight(filters *route.Filters) int {
 	weight := len(filters.Mirrors)
 	for _, edits := range [...]*route.HeaderEdits{filters.RequestHeaders, filters.ResponseHeaders} {
 		if edits != nil {
-			weight += len(edits.Set) + len(edits.Add) + len(edits.Default) + len(edits.Remove)
+			weight += headersWeight(edits.Set) + headersWeight(edits.Add) + headersWeight(edits.Default) + len(edits.Remove)
 		}
 	}
 	return weight
+}
+
+func headersWeight(headers []route.Header) (weight int) {
+	for _, h := range headers {
+		weight += 1 + TextWeight(h.Value)
+	}
+	return weight
+}
+
+// TextWeight is what a text adds to a [Weight].
+func TextWeight(text string) int { return len(text) / bytesPerRoute }
+
+// MatchWeight is what a match adds to a [Weight].
+func MatchWeight(match *route.Match) int {
+	size := len(match.Path.Value)
+	for _, conditions := range [...][]route.ValueMatch{match.Headers, match.QueryParams, match.Cookies} {
+		for _, condition := range conditions {
+			size += len(condition.Name) + len(condition.Value)
+		}
+	}
+	return size / bytesPerRoute
 }
 
 // TooManyRoutes returns the problem of an object that is past [MaxRoutes].

@@ -62,17 +62,17 @@ type Route struct {
 	Created time.Time
 	// Rules are valid, and in the order that settles ties between them.
 	Rules []route.Spec
-	// KeepsOrder has the rules keep that order, however specific each is.
-	KeepsOrder bool
 	// Ranks, if set, has one for each rule, in place of its specificity on a gateway.
 	Ranks []uint64
-	// Unavailable has a backend that could not be resolved answer 503 on a gateway, in place of 500.
-	Unavailable bool
 	// Placed stand in for Rules where the attachment has no bindings.
 	Placed []Placed
 	// Streams are the rules for connections that are not HTTP, in order.
 	Streams  []Stream
 	Problems []model.Problem
+	// KeepsOrder has the rules keep their order, however specific each is.
+	KeepsOrder bool
+	// Unavailable has a backend that could not be resolved answer 503 on a gateway, in place of 500.
+	Unavailable bool
 	// ServesAny says that at least one rule is served as written or, where they keep their
 	// written order, that it has any for the traffic.
 	ServesAny bool

@@ -29,6 +29,7 @@ func Crowds() []Crowd {
 		{"endpoints", Proxy(), oneLargeService},
 		{"wildcards", Proxy(), hostsBesideWildcards},
 		{"one-path", Ingresses.Proxy(), ingressesOnOnePath},
+		{"one-ingress", Ingresses.Proxy(), oneLargeIngress},
 	}
 }
 
@@ -129,6 +130,25 @@ func ingressesOnOnePath(apps int) ([]model.Object, error) {
 		ingress := Ingress(n)
 		ingress.Spec.Rules[0].Host = hostname(0)
 		objects = append(objects, Service(n), EndpointSlice(n), ingress)
+	}
+	return objects, nil
+}
+
+// oneLargeIngress has every app's host, with its certificate.
+func oneLargeIngress(apps int) ([]model.Object, error) {
+	ingress := Ingress(0)
+	rule := ingress.Spec.Rules[0]
+	ingress.Spec.Rules = nil
+	objects := append(withoutApps(Ingresses), Service(0), EndpointSlice(0), ingress)
+	for n := range apps {
+		secret, err := certificate(n)
+		if err != nil {
+			return nil, err
+		}
+		secret.Namespace, rule.Host = ingress.Namespace, hostname(n)
+		ingress.Spec.Rules = append(ingress.Spec.Rules, rule)
+		ingress.Spec.TLS = append(ingress.Spec.TLS, networkingv1.IngressTLS{Hosts: []string{rule.Host}, SecretName: secret.Name})
+		objects = append(objects, secret)
 	}
 	return objects, nil
 }

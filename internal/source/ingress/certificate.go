@@ -24,10 +24,38 @@ type certificate struct {
 	index  int
 }
 
-func (r *reading) readCertificates(o *object, written []networkingv1.IngressTLS) {
+// maxSearchedCertificates bounds those that are opened for each host that no entry lists.
+const maxSearchedCertificates = 100
+
+// certificates are all of an Ingress's.
+type certificates struct {
+	entries []certificate
+	// byHost has the first that lists each host, and forAnyHost the first that lists none.
+	byHost     map[string]*certificate
+	forAnyHost *certificate
+}
+
+func indexCertificates(entries []certificate) *certificates {
+	all := &certificates{entries: entries, byHost: map[string]*certificate{}}
+	for i, c := range slices.Backward(entries) {
+		for _, host := range c.hosts {
+			all.byHost[host] = &entries[i]
+		}
+		if c.hosts == nil {
+			all.forAnyHost = &entries[i]
+		}
+	}
+	return all
+}
+
+func (r *reading) readCertificates(o *object, written []networkingv1.IngressTLS) *certificates {
 	if r.problems.TakeLost(report.At("spec"), model.AnswersError, "tls") { // plain HTTP must not replace it
 		r.close(Paths)
 	}
+	if len(written) == 0 {
+		return nil
+	}
+	entries := make([]certificate, len(written))
 	for i, entry := range written {
 		at, c := report.At("spec.tls").Item(i), certificate{index: i}
 		if len(entry.Hosts) > 0 {
@@ -39,35 +67,41 @@ func (r *reading) readCertificates(o *object, written []networkingv1.IngressTLS)
 				c.secret = secret
 			}
 		}
-		o.certificates = append(o.certificates, c)
+		entries[i] = c
 	}
+	return indexCertificates(entries)
 }
 
 // certificateFor returns the entry that lists a host, or else one whose certificate covers it, or
 // else one that lists none. It returns nil if there is none of these.
 func (t *settlement) certificateFor(o *object, host string) *certificate {
-	for _, fits := range [...]func(certificate) bool{
-		func(c certificate) bool { return slices.Contains(c.hosts, host) },
-		func(c certificate) bool {
-			return host != hosts.Any && slices.Contains(c.hosts, hosts.Wider(host)) && !strings.HasPrefix(host, "*")
-		},
-		func(c certificate) bool { return c.secret.Name != "" && t.Secrets.Covers(t.run, c.key, host) },
-		func(c certificate) bool { return c.hosts == nil },
-	} {
-		if at := slices.IndexFunc(o.certificates, fits); at >= 0 {
-			return &o.certificates[at]
+	all := o.certificates
+	if all == nil {
+		return nil
+	}
+	if c := all.byHost[host]; c != nil {
+		return c
+	}
+	if !strings.HasPrefix(host, "*") && all.byHost[hosts.Wider(host)] != nil {
+		return all.byHost[hosts.Wider(host)]
+	}
+	for i, c := range all.entries {
+		if i == maxSearchedCertificates {
+			t.tell(o, report.At("spec.tls"), model.InvalidValue, model.Ignored,
+				"only the first %d entries are searched for a name that none lists; list every host", maxSearchedCertificates)
+			break
+		}
+		if c.secret.Name != "" && t.Secrets.Covers(t.run, c.key, host) {
+			return &all.entries[i]
 		}
 	}
-	return nil
+	return all.forAnyHost
 }
 
 // findCertificate returns the oldest usable one for a name of the host, and whether any Ingress asks for TLS there.
 func (t *settlement) findCertificate(name string) (secret cluster.Secret, asked bool) {
 	var winner *object
 	for _, o := range t.members {
-		if len(o.certificates) == 0 {
-			continue
-		}
 		c := t.certificateFor(o, name)
 		asked = asked || c != nil
 		switch {
@@ -144,7 +178,10 @@ func (t *settlement) listen(name string, certificate cluster.Secret) {
 func (t *settlement) listenForUnclaimed() {
 	seen := map[string]bool{}
 	for _, o := range t.members {
-		for _, c := range o.certificates {
+		if o.certificates == nil {
+			continue
+		}
+		for _, c := range o.certificates.entries {
 			for _, name := range c.hosts {
 				if c.secret.Name != "" && !seen[name] && !t.hasOwnTLS(name) {
 					seen[name] = true

@@ -3,7 +3,6 @@ package ingress
 import (
 	"cmp"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -111,12 +110,16 @@ func (r *rule) applyErrorPages() {
 
 // addPageRoute adds, once for each place, the route that the request for a page finds.
 func (r *rule) addPageRoute(server cluster.Name) {
-	name := hosts.RuleName(r.object.Key, 0, 0) + "/error-page"
-	if slices.ContainsFunc(r.placed, func(p hosts.Placed) bool { return p.Name == name && p.Site == r.site && p.Hostname == r.hostname }) {
+	at := place{site: r.site, hostname: r.hostname}
+	if r.withPageRoute[at] {
 		return
 	}
+	if r.withPageRoute == nil {
+		r.withPageRoute = map[place]bool{}
+	}
+	r.withPageRoute[at] = true
 	r.add(r.place, hosts.HostRank+1, route.Spec{
-		Name:     name,
+		Name:     hosts.RuleName(r.object.Key, 0, 0) + "/error-page",
 		Match:    route.Match{Headers: []route.ValueMatch{{Name: filter.ErrorPageHeader, Value: server.String()}}},
 		Backends: []route.Backend{{Cluster: server}},
 		Filters: route.Filters{Configs: r.config.unguarded, RequestHeaders: &route.HeaderEdits{

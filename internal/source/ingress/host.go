@@ -109,8 +109,8 @@ func (t *settlement) tell(o *object, at *report.Field, reason model.Reason, effe
 func (t *settlement) pathsOf(objects []*object) iter.Seq[ownedPath] {
 	return func(yield func(ownedPath) bool) {
 		for _, o := range objects {
-			for i := range o.paths {
-				if o.paths[i].host == t.name && !yield(ownedPath{o, &o.paths[i]}) {
+			for _, p := range o.pathsOn(t.name) {
+				if !yield(ownedPath{o, p}) {
 					return
 				}
 			}

@@ -20,9 +20,7 @@ func (t *settlement) needsOwnRules() bool {
 	if len(t.members) == 0 && t.name != hosts.Any { // it has only canaries
 		return false
 	}
-	hasPath := slices.ContainsFunc(t.members, func(o *object) bool {
-		return slices.ContainsFunc(o.paths, func(p path) bool { return p.host == t.name })
-	})
+	hasPath := slices.ContainsFunc(t.members, func(o *object) bool { return len(o.pathsOn(t.name)) > 0 })
 	return t.closed || t.guarded || t.twin != "" || t.appRoot.path != "" || t.hasOwnTable() ||
 		t.Options.Ingress.DefaultBackend != "" || t.isNginx() && (!hasPath || strings.HasPrefix(t.name, "*"))
 }

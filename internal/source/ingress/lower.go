@@ -30,6 +30,8 @@ type lowering struct {
 	placed   []hosts.Placed
 	// weight is that of the rules so far.
 	weight int
+	// withPageRoute has the places that have their route for error pages.
+	withPageRoute map[place]bool
 }
 
 // A place is one name of a host on one listener.

@@ -1,6 +1,7 @@
 package ingress
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -21,9 +22,36 @@ type object struct {
 	lastNameWins bool
 	settings     *settings
 	// hosts are those that it claims, each once, in written order.
-	hosts        []string
-	paths        []path
-	certificates []certificate
+	hosts []string
+	paths []path
+	// pathsByHost has them again, sorted, since an Ingress may have thousands of hosts.
+	pathsByHost []*path
+	// certificates is nil without any.
+	certificates *certificates
+}
+
+// Equal is asked once for each host. So with many it says false, which costs only their rerun.
+func (o *object) Equal(other *object) bool {
+	const fewHosts = 16
+	return len(o.hosts) <= fewHosts && reflect.DeepEqual(o, other)
+}
+
+func (o *object) indexPaths() {
+	o.pathsByHost = make([]*path, len(o.paths))
+	for i := range o.paths {
+		o.pathsByHost[i] = &o.paths[i]
+	}
+	slices.SortStableFunc(o.pathsByHost, func(a, b *path) int { return strings.Compare(a.host, b.host) })
+}
+
+// pathsOn returns a host's paths, in written order.
+func (o *object) pathsOn(host string) []*path {
+	from, _ := slices.BinarySearchFunc(o.pathsByHost, host, func(p *path, host string) int { return strings.Compare(p.host, host) })
+	to := from
+	for to < len(o.pathsByHost) && o.pathsByHost[to].host == host {
+		to++
+	}
+	return o.pathsByHost[from:to]
 }
 
 // A path is one of a rule's, or a default backend on one host.
@@ -63,10 +91,14 @@ func (o *object) compare(other *object) int {
 	return o.Compare(other.Origin)
 }
 
-func (o *object) claim(host string) {
-	if !slices.Contains(o.hosts, host) {
-		o.hosts = append(o.hosts, host)
-	}
+// withoutRepeats keeps the first of each name, in place.
+func withoutRepeats(names []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(names, func(name string) bool {
+		repeated := seen[name]
+		seen[name] = true
+		return repeated
+	})
 }
 
 func (r *reading) readIngress(written *networkingv1.Ingress) *object {
@@ -77,6 +109,7 @@ func (r *reading) readIngress(written *networkingv1.Ingress) *object {
 		r.readRule(o, &spec.Rules[i], i, count)
 		count += len(ptr.Deref(spec.Rules[i].HTTP, networkingv1.HTTPIngressRuleValue{}).Paths)
 	}
+	o.hosts = withoutRepeats(o.hosts)
 	// With its rules lost, the default backend would take every host's requests.
 	lostRules := len(spec.Rules) == 0 && r.problems.TakeLost(report.At("spec"), model.Dropped, "rules")
 	switch {
@@ -90,7 +123,8 @@ func (r *reading) readIngress(written *networkingv1.Ingress) *object {
 		r.problems.Addf(o.settings.at("destination"), model.NotAttached, model.Ignored,
 			"it counts only where a backend's resource is the McpBridge; name that, or remove this")
 	}
-	r.readCertificates(o, spec.TLS)
+	o.indexPaths()
+	o.certificates = r.readCertificates(o, spec.TLS)
 	r.problems.TakeUnread(nil, model.Ignored)
 	for i, problem := range r.problems.Problems {
 		if o.settings.canary.on && problem.Effect == model.AnswersError { // its requests stay with the main Ingress
@@ -111,7 +145,7 @@ func (r *reading) readRule(o *object, written *networkingv1.IngressRule, index, 
 		}
 		host = strings.ToLower(written.Host)
 	}
-	o.claim(host)
+	o.hosts = append(o.hosts, host)
 	if written.HTTP == nil {
 		return
 	}
@@ -128,8 +162,8 @@ func (r *reading) readRule(o *object, written *networkingv1.IngressRule, index, 
 // addDefaultBackend gives it the unmatched requests of the Ingress's hosts. Those of other
 // hosts it gets in ingress-nginx only if there are no rules, and in Higress always.
 func (r *reading) addDefaultBackend(o *object, spec *networkingv1.IngressSpec, index int) {
-	if len(spec.Rules) == 0 || !r.isNginx() {
-		o.claim(hosts.Any)
+	if (len(spec.Rules) == 0 || !r.isNginx()) && !slices.Contains(o.hosts, hosts.Any) {
+		o.hosts = append(o.hosts, hosts.Any)
 	}
 	p := path{pathKey: pathKey{kind: defaultPath}, index: index}
 	r.readBackend(&p, spec.DefaultBackend)

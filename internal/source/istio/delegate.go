@@ -86,11 +86,11 @@ func (x *expansion) find(rule httpRule, path []model.Key) (*virtualService, *rep
 	case !delegate.isDelegate:
 		return nil, report.Refuse(model.DelegateNotFound, "%s has hosts, which a delegate may not; remove them", key)
 	}
-	cost := 1
+	cost := 0
 	for i := 0; i < len(delegate.http) && cost <= x.budget; i++ {
 		cost += max(len(delegate.http[i].matches)*len(rule.matches), 1)
 	}
-	if x.budget -= cost; x.budget < 0 {
+	if x.budget -= max(cost, 1); x.budget < 0 {
 		return nil, report.Refuse(model.InvalidValue, "the delegates of %s multiply into more than %d matches; use fewer", path[0], maxMatches)
 	}
 	return delegate, nil

@@ -45,7 +45,12 @@ func (vs *virtualService) weight() int {
 		for _, d := range rule.action.destinations {
 			each += hosts.FilterWeight(d.filters)
 		}
-		weight += len(rule.matches) * each
+		if rule.action.response != nil {
+			each += hosts.TextWeight(rule.action.response.Body)
+		}
+		for i := range rule.matches {
+			weight += each + hosts.MatchWeight(&rule.matches[i].Match)
+		}
 	}
 	for _, rule := range vs.tcp {
 		weight += len(rule.matches) * max(len(rule.destinations), 1)
