@@ -85,7 +85,8 @@ func (b Balancer) apply(built *clusterv3.Cluster, algorithm Algorithm) {
 	case RingHash:
 		built.LbPolicy = clusterv3.Cluster_RING_HASH
 		if b.MinimumRingSize > 0 {
-			built.LbConfig = &clusterv3.Cluster_RingHashLbConfig_{RingHashLbConfig: &clusterv3.Cluster_RingHashLbConfig{MinimumRingSize: wrapperspb.UInt64(b.MinimumRingSize)}}
+			ring := &clusterv3.Cluster_RingHashLbConfig{MinimumRingSize: wrapperspb.UInt64(b.MinimumRingSize)}
+			built.LbConfig = &clusterv3.Cluster_RingHashLbConfig_{RingHashLbConfig: ring}
 		}
 	case Maglev:
 		built.LbPolicy = clusterv3.Cluster_MAGLEV

@@ -46,7 +46,8 @@ func (c ClientCheck) Validate() error {
 	}
 	for i, hash := range c.KeyHashes {
 		sum, err := base64.StdEncoding.DecodeString(hash)
-		faults.Require(err == nil && len(sum) == sha256.Size && base64.StdEncoding.EncodeToString(sum) == hash, check.Item("keyHashes", i), "must be a SHA-256 hash in base64")
+		isCanonical := err == nil && base64.StdEncoding.EncodeToString(sum) == hash
+		faults.Require(isCanonical && len(sum) == sha256.Size, check.Item("keyHashes", i), "must be a SHA-256 hash in base64")
 	}
 	return faults.Err()
 }

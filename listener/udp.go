@@ -82,15 +82,17 @@ func splitClients(backends []Backend) *xdsmatcherv3.Matcher {
 
 func sourcePortsUpTo(perMillion uint32) *xdsmatcherv3.Matcher_MatcherList_Predicate {
 	share := &corev3.RuntimeFractionalPercent{DefaultValue: &typev3.FractionalPercent{Numerator: perMillion, Denominator: typev3.FractionalPercent_MILLION}}
+	inShare := matcherExtension("share", &runtimefractionv3.RuntimeFraction{RuntimeFraction: share})
 	single := &xdsmatcherv3.Matcher_MatcherList_Predicate_SinglePredicate{
 		Input:   matcherExtension("source_port", &networkinputsv3.SourcePortInput{}),
-		Matcher: &xdsmatcherv3.Matcher_MatcherList_Predicate_SinglePredicate_CustomMatch{CustomMatch: matcherExtension("share", &runtimefractionv3.RuntimeFraction{RuntimeFraction: share})},
+		Matcher: &xdsmatcherv3.Matcher_MatcherList_Predicate_SinglePredicate_CustomMatch{CustomMatch: inShare},
 	}
 	return &xdsmatcherv3.Matcher_MatcherList_Predicate{MatchType: &xdsmatcherv3.Matcher_MatcherList_Predicate_SinglePredicate_{SinglePredicate: single}}
 }
 
 func sendTo(b Backend) *xdsmatcherv3.Matcher_OnMatch {
-	return &xdsmatcherv3.Matcher_OnMatch{OnMatch: &xdsmatcherv3.Matcher_OnMatch_Action{Action: matcherExtension("route", &udpproxyv3.Route{Cluster: b.name().String()})}}
+	action := matcherExtension("route", &udpproxyv3.Route{Cluster: b.name().String()})
+	return &xdsmatcherv3.Matcher_OnMatch{OnMatch: &xdsmatcherv3.Matcher_OnMatch_Action{Action: action}}
 }
 
 func matcherExtension(name string, config proto.Message) *xdscorev3.TypedExtensionConfig {

@@ -66,7 +66,8 @@ type reader struct {
 
 func link[Settings any](r *reader, newClient func(Settings) Client, read func() Settings) {
 	if newClient == nil {
-		r.refuse("", model.RegistryUnavailable, "a registry of the type %s is not dialled; allow its type with --allow-registries, or in registry.Config.Types", r.written.Type)
+		r.refuse("", model.RegistryUnavailable,
+			"a registry of the type %s is not dialled; allow its type with --allow-registries, or in registry.Config.Types", r.written.Type)
 	}
 	r.checkCommonFields()
 	if settings := read(); len(r.refusals) == 0 {

@@ -35,7 +35,8 @@ func (f Filters) validate(match Match) error {
 	if f.Rewrite != nil {
 		faults.Add("rewrite", f.Rewrite.Validate())
 	}
-	faults.Require(!f.pathChange().replacesPrefix() || match.Path.Type == PathPrefix || match.Path.Type == PathTextPrefix, "", "a prefix can be replaced only with a prefix match")
+	matchesPrefix := match.Path.Type == PathPrefix || match.Path.Type == PathTextPrefix
+	faults.Require(!f.pathChange().replacesPrefix() || matchesPrefix, "", "a prefix can be replaced only with a prefix match")
 	for i, mirror := range f.Mirrors {
 		faults.AddItem("mirrors", i, mirror.validate())
 	}

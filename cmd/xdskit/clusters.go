@@ -39,8 +39,11 @@ func (f *clusterFlags) register(cmd *cobra.Command) {
 	flags.StringSliceVar(&f.config.Namespaces, "watch-namespaces", nil, "read only these `NAMESPACES`, and the controller's")
 	flags.StringVar(&f.selector, "watch-namespace-selector", "", "read only the namespaces with these `LABELS`, and the controller's")
 	flags.DurationVar(&f.config.LeaseDuration, "lease-duration", controller.DefaultLeaseDuration, "how long it takes to notice that a replica has died")
-	for _, forClusters := range []string{"kubeconfig", "in-cluster", "in-cluster-id", "controller-namespace", "watch-namespaces", "watch-namespace-selector", "lease-duration"} {
-		cmd.MarkFlagsMutuallyExclusive("filename", forClusters)
+	forClusters := []string{
+		"kubeconfig", "in-cluster", "in-cluster-id", "controller-namespace", "watch-namespaces", "watch-namespace-selector", "lease-duration",
+	}
+	for _, name := range forClusters {
+		cmd.MarkFlagsMutuallyExclusive("filename", name)
 	}
 }
 

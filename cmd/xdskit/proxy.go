@@ -44,8 +44,10 @@ func (f *proxyFlags) register(cmd *cobra.Command) {
 		f.names[proxyKind], exclusive = flags.Lookup(flagOf(proxyKind)), append(exclusive, flagOf(proxyKind))
 	}
 	cmd.MarkFlagsMutuallyExclusive(slices.Sorted(slices.Values(exclusive))...)
-	registerChoice(cmd, &f.workload.Dialect, "dialect", "", "how an ingress proxy reads annotations: as the controller `NAME` nginx or higress (default by the class)", model.Nginx, model.Higress)
-	registerChoice(cmd, &f.workload.Capture, "capture", "", "how traffic reaches a sidecar: the `MODE` redirect (the default) or none", model.CaptureRedirect, model.CaptureNone)
+	registerChoice(cmd, &f.workload.Dialect, "dialect", "",
+		"how an ingress proxy reads annotations: as the controller `NAME` nginx or higress (default by the class)", model.Nginx, model.Higress)
+	registerChoice(cmd, &f.workload.Capture, "capture", "",
+		"how traffic reaches a sidecar: the `MODE` redirect (the default) or none", model.CaptureRedirect, model.CaptureNone)
 	flags.StringSliceVar(&f.inbound, "inbound", nil, "a port of a sidecar's workload, as `PORT[:TARGET][/PROTOCOL]`")
 	flags.StringToStringVar(&f.labels, "labels", nil, "those of the proxy's workload, as `KEY=VALUE,...`")
 	flags.StringVar(&f.workload.Locality, "locality", "", "where the proxy runs, as `REGION/ZONE/SUBZONE`")

@@ -105,7 +105,8 @@ func (p *passage) holds(predicate *xdsmatcherv3.Matcher_MatcherList_Predicate) b
 	default:
 		test, _ := unpack(single.GetCustomMatch().GetTypedConfig()).(*xdsmatcherv3.CelMatcher)
 		call := test.GetExprMatch().GetCelExprParsed().GetExpr().GetCallExpr()
-		compare := map[string]func(text, part string) bool{"startsWith": strings.HasPrefix, "endsWith": strings.HasSuffix, "contains": strings.Contains}[call.GetFunction()]
+		functions := map[string]func(text, part string) bool{"startsWith": strings.HasPrefix, "endsWith": strings.HasSuffix, "contains": strings.Contains}
+		compare := functions[call.GetFunction()]
 		subject := map[string]string{"route_name": p.routed.Route, "cluster_name": p.routed.Cluster}[call.GetTarget().GetSelectExpr().GetField()]
 		return compare != nil && len(call.Args) == 1 && compare(subject, call.Args[0].GetConstExpr().GetStringValue())
 	}

@@ -152,7 +152,8 @@ func (p *passage) meetCORS(policy *corsv3.CorsPolicy) {
 	}
 	headers := p.request.headers
 	origin := headers["origin"]
-	isAllowed := slices.ContainsFunc(policy.AllowOriginStringMatch, func(m *matcherv3.StringMatcher) bool { return p.matchesText(m, "*") || p.matchesText(m, origin) })
+	admitsOrigin := func(m *matcherv3.StringMatcher) bool { return p.matchesText(m, "*") || p.matchesText(m, origin) }
+	isAllowed := slices.ContainsFunc(policy.AllowOriginStringMatch, admitsOrigin)
 	detail := "the origin is not allowed"
 	if origin == "" {
 		detail = "the request has no Origin"

@@ -69,7 +69,9 @@ func (w *walk) table(name string) *routev3.RouteConfiguration {
 // upgrade leaves out the offers that Envoy passes over.
 func (e *exchange) upgrade() (protocol string, isUpgrade bool) {
 	protocol = e.headers["upgrade"]
-	return protocol, protocol != "" && protocol != "h2c" && !strings.HasPrefix(protocol, "TLS/") && strings.Contains(strings.ToLower(e.headers["connection"]), "upgrade")
+	isOffered := protocol != "" && strings.Contains(strings.ToLower(e.headers["connection"]), "upgrade")
+	isPassedOver := protocol == "h2c" || strings.HasPrefix(protocol, "TLS/")
+	return protocol, isOffered && !isPassedOver
 }
 
 func (w *walk) cleanHeaders(manager *hcmv3.HttpConnectionManager, table *routev3.RouteConfiguration) {

@@ -57,7 +57,11 @@ func (r Request) parse() (*exchange, error) {
 	case check.Token(cmp.Or(r.Method, "GET")) != nil || r.Method == "CONNECT":
 		return nil, fmt.Errorf("%.40q is not a method that can be explained", r.Method)
 	}
-	e := &exchange{secure: scheme == "https", port: uint32(port), headers: map[string]string{":method": cmp.Or(r.Method, "GET"), ":authority": origin.Host, ":path": target}}
+	e := &exchange{
+		secure:  scheme == "https",
+		port:    uint32(port),
+		headers: map[string]string{":method": cmp.Or(r.Method, "GET"), ":authority": origin.Host, ":path": target},
+	}
 	if e.to, _ = check.IP(origin.Hostname()); !e.to.IsValid() { // an address is no server name
 		e.serverName = strings.ToLower(strings.TrimSuffix(origin.Hostname(), "."))
 	}

@@ -33,7 +33,10 @@ func addressesFilter() listener.HTTPFilter {
 func (a Addresses) Config(site route.Site) (route.FilterConfig, error) {
 	denied := fromRanges(a.Deny)
 	for _, header := range a.DenyHeaders {
-		matcher := &routev3.HeaderMatcher{Name: header.Name, HeaderMatchSpecifier: &routev3.HeaderMatcher_StringMatch{StringMatch: header.Type.Build(header.Value, site)}}
+		matcher := &routev3.HeaderMatcher{
+			Name:                 header.Name,
+			HeaderMatchSpecifier: &routev3.HeaderMatcher_StringMatch{StringMatch: header.Type.Build(header.Value, site)},
+		}
 		matcher.GetStringMatch().IgnoreCase = header.Type != route.ValueRegex
 		denied = append(denied, &rbacv3.Principal{Identifier: &rbacv3.Principal_Header{Header: matcher}})
 	}

@@ -54,7 +54,10 @@ func single(test *singlePredicate) *predicate {
 }
 
 func inputMatches(input proto.Message, text *xdsmatcherv3.StringMatcher) *predicate {
-	return single(&singlePredicate{Input: named("input", input), Matcher: &xdsmatcherv3.Matcher_MatcherList_Predicate_SinglePredicate_ValueMatch{ValueMatch: text}})
+	return single(&singlePredicate{
+		Input:   named("input", input),
+		Matcher: &xdsmatcherv3.Matcher_MatcherList_Predicate_SinglePredicate_ValueMatch{ValueMatch: text},
+	})
 }
 
 func inputIs(input proto.Message, value string) *predicate {

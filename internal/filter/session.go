@@ -37,5 +37,6 @@ func HeaderSession(name string) (route.FilterConfig, error) {
 
 func sessionConfig(state *corev3.TypedExtensionConfig) (route.FilterConfig, error) {
 	session := &sessionv3.StatefulSession{SessionState: state}
-	return route.NewFilterConfig(sessionName, &sessionv3.StatefulSessionPerRoute{Override: &sessionv3.StatefulSessionPerRoute_StatefulSession{StatefulSession: session}})
+	override := &sessionv3.StatefulSessionPerRoute_StatefulSession{StatefulSession: session}
+	return route.NewFilterConfig(sessionName, &sessionv3.StatefulSessionPerRoute{Override: override})
 }

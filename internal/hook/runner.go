@@ -106,7 +106,8 @@ func (r *Runner) addMember(run *memo.Run, key model.Key, object model.Located) {
 			targets = append(targets, target.Key)
 			r.members.Emit(run, listKey{key.GroupKind(), target.Key}, m)
 			if r.feed.Lookup(run, target.Key).Object == nil {
-				problems.Addf(report.At("spec"), model.NotAttached, model.Ignored, "its target %s of group %q is not found; add it, or correct the reference", target.Key, target.Group)
+				problems.Addf(report.At("spec"), model.NotAttached, model.Ignored,
+					"its target %s of group %q is not found; add it, or correct the reference", target.Key, target.Group)
 			}
 		}
 	}

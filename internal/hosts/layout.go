@@ -51,7 +51,8 @@ func (c Clash) Explain(site Site) string {
 	case HostnameClash:
 		return fmt.Sprintf("another listener has port %d and the same hostname, so this one does not serve; change or remove one", site.Port)
 	case ProtocolClash:
-		return fmt.Sprintf("port %d has listeners of protocols that cannot share it, such as HTTP and HTTPS, so this one does not serve; move one kind to another port", site.Port)
+		return fmt.Sprintf("port %d has listeners of protocols that cannot share it, such as HTTP and HTTPS, so this one does not serve; "+
+			"move one kind to another port", site.Port)
 	case PortMapClash:
 		return fmt.Sprintf("the option listeners.portMap binds another listener to port %d; use a different port", site.Port)
 	}

@@ -54,7 +54,8 @@ func (b *planning) limitToGRPC(rule *Rule) {
 		lose(true, model.AnswersError, "cannot redirect, or run a hook's filter, so the call fails")
 		rule.Spec = hosts.Closed(rule.Spec)
 	}
-	lose(edits(&rule.Filters) || anyBackend(edits) || slices.ContainsFunc(rule.Filters.Configs, isForeign), model.Ignored, "does not edit headers, rewrite, mirror or apply CORS")
+	altersRequests := edits(&rule.Filters) || anyBackend(edits) || slices.ContainsFunc(rule.Filters.Configs, isForeign)
+	lose(altersRequests, model.Ignored, "does not edit headers, rewrite, mirror or apply CORS")
 	lose(rule.Response != nil && rule.Response.Status < http.StatusInternalServerError, model.AnswersError, "cannot answer by itself, so the call fails")
 	lose(len(rule.Match.QueryParams) > 0 || rule.Match.Method != "" || slices.ContainsFunc(rule.Match.Headers, isNoMetadata),
 		model.Dropped, "matches only on the path and on metadata")

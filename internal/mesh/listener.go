@@ -124,7 +124,8 @@ func settle(claims []*Claim) (winners []*Claim, problems []model.Problem) {
 		case c.OnlyAlone && winner.OnlyAlone && c.Rank.Host != winner.Rank.Host:
 			contested[winner] = true
 		case !c.Yields && c.Rank.Host != winner.Rank.Host && c.Forward != nil && c.Rank.Key != winner.Rank.Key && !reflect.DeepEqual(c.Forward, winner.Forward):
-			refusal := report.Refuse(model.Conflict, "on port %d a sidecar cannot tell connections to %s from those to %s, which gets them; give each its own address or port",
+			refusal := report.Refuse(model.Conflict,
+				"on port %d a sidecar cannot tell connections to %s from those to %s, which gets them; give each its own address or port",
 				c.Bind.Port, c.Rank.Host, winner.Rank.Host)
 			problems = append(problems, report.Place{Object: c.Rank.Key}.Problem(model.Dropped, refusal))
 		}

@@ -43,7 +43,12 @@ type Rank struct {
 
 // Compare puts the winner first.
 func (r *Rank) Compare(other *Rank) int {
-	return cmp.Or(hosts.FalseFirst(r.Remote, other.Remote), hosts.FalseFirst(r.Foreign, other.Foreign), r.Origin.Compare(other.Origin), cmp.Compare(r.Host, other.Host))
+	return cmp.Or(
+		hosts.FalseFirst(r.Remote, other.Remote),
+		hosts.FalseFirst(r.Foreign, other.Foreign),
+		r.Origin.Compare(other.Origin),
+		cmp.Compare(r.Host, other.Host),
+	)
 }
 
 // Port is the HTTP side of one of a host's ports.
@@ -117,7 +122,12 @@ func (b *planning) findPorts() []service.Port {
 	if b.own == nil {
 		return b.findPortsOfRoute()
 	}
-	b.Rank = Rank{Origin: b.own.Origin, Host: b.host, Remote: !b.own.IsIn(b.proxy.Cluster), Foreign: b.proxy.Namespace == "" || b.own.Key.Namespace != b.proxy.Namespace}
+	b.Rank = Rank{
+		Origin:  b.own.Origin,
+		Host:    b.host,
+		Remote:  !b.own.IsIn(b.proxy.Cluster),
+		Foreign: b.proxy.Namespace == "" || b.own.Key.Namespace != b.proxy.Namespace,
+	}
 	if err := check.HostPattern(b.host); err != nil {
 		b.report(b.own.Key, model.InvalidValue, model.Dropped, "the mesh cannot use it: %v", err)
 		return nil

@@ -22,7 +22,8 @@ func (b *planning) planForSidecar(port service.Port, egress hosts.Egress) {
 		shared.Bind.Address = netip.Addr{} // the same address under its usual name
 	}
 	if b.isTaken(shared) {
-		b.report(b.Rank.Key, model.Conflict, model.Dropped, "the sidecar needs port %d for itself or its workload, so cannot take it for %s; use another", port.Number, b.host)
+		b.report(b.Rank.Key, model.Conflict, model.Dropped,
+			"the sidecar needs port %d for itself or its workload, so cannot take it for %s; use another", port.Number, b.host)
 		return
 	}
 	var own []Chain

@@ -93,7 +93,8 @@ func (c *Catalog) subjectOf(run *memo.Run, class model.Proxy) subject {
 	case class.Kind == model.Gateway:
 		described, _ := c.table.GatewayOf(run, class)
 		key, className := model.NewKey(kind.Gateway, namespace, class.Name), ""
-		if written := input.Get[gatewayv1.Gateway](c.feed, run, model.Key{Cluster: described.Cluster}.Sibling(kind.Gateway, namespace, class.Name)).Value; written != nil {
+		inCluster := model.Key{Cluster: described.Cluster}.Sibling(kind.Gateway, namespace, class.Name)
+		if written := input.Get[gatewayv1.Gateway](c.feed, run, inCluster).Value; written != nil {
 			className = string(written.Spec.GatewayClassName)
 		}
 		s.targets = []model.Key{key, model.NewKey(kind.GatewayClass, "", className)}

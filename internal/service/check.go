@@ -20,7 +20,8 @@ func (r *Resolver) Check(run *memo.Run, viewer model.Proxy, name cluster.Name) *
 		return refusal
 	}
 	if port, _ := service.Port(name.Port); !port.takesHTTP() && len(r.overridesOf(name)) == 0 && r.tlsPolicyOf(run, viewer, name) == nil {
-		return report.Refuse(model.UnsupportedProtocol, "port %d of %s has an appProtocol with TLS; add a BackendTLSPolicy for it, or use a port without TLS", name.Port, service.Key)
+		return report.Refuse(model.UnsupportedProtocol,
+			"port %d of %s has an appProtocol with TLS; add a BackendTLSPolicy for it, or use a port without TLS", name.Port, service.Key)
 	}
 	return nil
 }

@@ -114,13 +114,20 @@ func (r *Resolver) findEndpoints(run *memo.Run, b *Backend, viewer model.Proxy, 
 		if r.options.Backends.AllowExternalName && check.Address(service.Alias) == nil {
 			b.DNS = []endpoint.Endpoint{{Address: service.Alias, Port: name.Port}}
 		}
-	case captures && (service.Resolution == ByClient || service.Resolution == Headless && name.Subset == "" || policy.Balancing != nil && policy.Balancing.ByClient):
+	case captures && leavesEndpointToClient(service, name, policy):
 		b.OriginalDestination = true
 	case service.Resolution == ByClient:
 		b.report(model.Unsupported, model.AnswersError, "the resolution NONE needs a sidecar that captures traffic; use DNS or STATIC for other proxies")
 	case service.Resolution == ByDNS || service.Resolution == ByLogicalDNS:
 		r.listNames(run, b, viewer, service, policy)
 	}
+}
+
+// leavesEndpointToClient reports whether traffic should go to the address that the client dialled.
+func leavesEndpointToClient(service *Definition, name cluster.Name, policy *Policy) bool {
+	return service.Resolution == ByClient ||
+		service.Resolution == Headless && name.Subset == "" ||
+		policy.Balancing != nil && policy.Balancing.ByClient
 }
 
 func hasName(e endpoint.Endpoint) bool {
@@ -162,7 +169,8 @@ func (b *Backend) limitToGRPC() {
 		b.Algorithm = cluster.RingHash
 	}
 	if len(b.DNS) > 1 {
-		b.report(model.Unsupported, model.Approximated, "a gRPC client resolves one name for a port, so it uses only the first; list IP addresses, with static resolution")
+		b.report(model.Unsupported, model.Approximated,
+			"a gRPC client resolves one name for a port, so it uses only the first; list IP addresses, with static resolution")
 	}
 	if b.LogicalDNS = len(b.DNS) > 0; b.LogicalDNS {
 		b.DNS, b.LocalityWeights = b.DNS[:1], nil

@@ -78,7 +78,8 @@ func (r *Resolver) addNetworkGateway(run *memo.Run, object input.Object[corev1.S
 		if address, err := check.IP(text); err == nil {
 			r.networks.gateways.Emit(run, network, model.NetworkGateway{Address: address, Port: uint16(port), Cluster: object.Key.Cluster})
 		} else {
-			problems.Addf(nil, model.Unsupported, model.Dropped, "a network's gateway needs an IP address, and %.80q is none; list one in the option mesh.networks", text)
+			problems.Addf(nil, model.Unsupported, model.Dropped,
+				"a network's gateway needs an IP address, and %.80q is none; list one in the option mesh.networks", text)
 		}
 	}
 	r.table.ReportToAll(run, problems.Problems)
@@ -126,7 +127,9 @@ func (r *Resolver) gatewaysTo(run *memo.Run, viewer model.Proxy, c candidate) []
 
 // crossNetworks replaces the endpoints of other networks by their gateways, which share
 // their weight. It says why, if it must leave some out.
-func (r *Resolver) crossNetworks(run *memo.Run, viewer model.Proxy, name cluster.Name, policy *Policy, candidates []candidate) (_ []candidate, unreachable *report.Refusal) {
+func (r *Resolver) crossNetworks(
+	run *memo.Run, viewer model.Proxy, name cluster.Name, policy *Policy, candidates []candidate,
+) (_ []candidate, unreachable *report.Refusal) {
 	if name.Direction == cluster.Relay { // else any TLS client could reach any port, and gateways could loop
 		return slices.DeleteFunc(candidates, func(c candidate) bool {
 			return !c.MutualTLS && !policy.usesMeshTLS() || len(r.gatewaysTo(run, viewer, c)) > 0
@@ -145,7 +148,8 @@ func (r *Resolver) crossNetworks(run *memo.Run, viewer model.Proxy, name cluster
 		case len(gateways) == 0:
 			standIns = append(standIns, []candidate{c})
 		case !policy.usesMeshTLS() && (!c.MutualTLS || !r.upgradesToMeshTLS(viewer, policy)):
-			unreachable = report.Refuse(model.UnsupportedProtocol, "its endpoints on other networks are reached only by the mesh's mutual TLS; give it a DestinationRule with ISTIO_MUTUAL")
+			unreachable = report.Refuse(model.UnsupportedProtocol,
+				"its endpoints on other networks are reached only by the mesh's mutual TLS; give it a DestinationRule with ISTIO_MUTUAL")
 		case len(usable) == 0:
 			unreachable = report.Refuse(model.UnsupportedProtocol, "its endpoints on another network have no gateway of the proxy's IP family; add one")
 		default:

@@ -86,7 +86,8 @@ func ParseBackend(text string) (cluster.Name, error) {
 			name = cluster.Name{Host: text[:colon], Port: uint16(port)}
 		}
 	}
-	isOdd := strings.ContainsAny(name.Host, "|/ ") || strings.Contains(name.Host, ":") && !strings.HasSuffix(name.Host, ".zookeeper") && !strings.HasSuffix(name.Host, ".nacos")
+	mayHaveColons := strings.HasSuffix(name.Host, ".zookeeper") || strings.HasSuffix(name.Host, ".nacos")
+	isOdd := strings.ContainsAny(name.Host, "|/ ") || strings.Contains(name.Host, ":") && !mayHaveColons
 	if check.Name(name.Host) != nil || isOdd {
 		return cluster.Name{}, fmt.Errorf("%.80q is not HOST or HOST:PORT", text)
 	}

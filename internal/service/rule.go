@@ -189,7 +189,8 @@ func mergeRules(all []*Rule) (merged Rule, problems []model.Problem) {
 	// Overriding a rule for fewer proxies, or one that every cluster has a copy of, is no mistake.
 	lose := func(winner, loser *Rule, at report.Place, what string) {
 		if winner.breadth() == loser.breadth() && winner.Key.Name != loser.Key.Name {
-			problems = append(problems, at.Problem(model.Ignored, report.Refuse(model.Conflict, "%s has %s for the same host, and wins; merge the two", winner.Key, what)))
+			refusal := report.Refuse(model.Conflict, "%s has %s for the same host, and wins; merge the two", winner.Key, what)
+			problems = append(problems, at.Problem(model.Ignored, refusal))
 		}
 	}
 	for _, rule := range all {

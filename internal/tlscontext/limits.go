@@ -47,7 +47,8 @@ func (l Limits) Validate() error {
 	}
 	for i, curve := range l.Curves {
 		known := []string{"X25519", "X25519MLKEM768", "P-256", "P-384", "P-521"}
-		faults.Require(slices.Contains(known, curve) && !slices.Contains(l.Curves[:i], curve), check.Item("curves", i), "must be one of "+strings.Join(known, ", ")+", each once")
+		isRepeated := slices.Contains(l.Curves[:i], curve)
+		faults.Require(slices.Contains(known, curve) && !isRepeated, check.Item("curves", i), "must be one of "+strings.Join(known, ", ")+", each once")
 	}
 	return faults.Err()
 }

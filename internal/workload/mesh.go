@@ -52,7 +52,10 @@ func Host(n int) string { return name(n) + "." + namespace(n) + ".svc.cluster.lo
 
 // Pod returns one of app n's. Pod i has the version "v" and i plus one.
 func Pod(n, i int) *corev1.Pod {
-	pod := &corev1.Pod{ObjectMeta: meta(namespace(n), fmt.Sprint(name(n), "-", i)), Status: corev1.PodStatus{Phase: corev1.PodRunning, PodIP: address(16, podsPerApp*n+i)}}
+	pod := &corev1.Pod{
+		ObjectMeta: meta(namespace(n), fmt.Sprint(name(n), "-", i)),
+		Status:     corev1.PodStatus{Phase: corev1.PodRunning, PodIP: address(16, podsPerApp*n+i)},
+	}
 	pod.Labels = map[string]string{"app": name(n), "version": fmt.Sprint("v", i+1)}
 	return pod
 }

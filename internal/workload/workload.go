@@ -52,7 +52,9 @@ func Objects(shape Shape, apps int) []model.Object {
 		Gateway(),
 	}
 	if shape == Ingresses {
-		objects = []model.Object{&networkingv1.IngressClass{ObjectMeta: meta("", "xdskit"), Spec: networkingv1.IngressClassSpec{Controller: model.DefaultControllerName}}}
+		objects = []model.Object{
+			&networkingv1.IngressClass{ObjectMeta: meta("", "xdskit"), Spec: networkingv1.IngressClassSpec{Controller: model.DefaultControllerName}},
+		}
 	}
 	for n := range apps {
 		if n%appsPerNamespace == 0 {

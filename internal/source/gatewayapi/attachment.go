@@ -131,7 +131,8 @@ func checkScope(r writtenRoute, problems *report.Report) (hostnames []string, br
 	}
 	problems.TakeUnread(nil, model.Ignored)
 	if len(r.common.ParentRefs) > maxParentRefs {
-		problems.Addf(report.At("spec.parentRefs").Item(maxParentRefs), model.InvalidValue, model.Dropped, "only the first %d parents count; split the route into several", maxParentRefs)
+		problems.Addf(report.At("spec.parentRefs").Item(maxParentRefs), model.InvalidValue, model.Dropped,
+			"only the first %d parents count; split the route into several", maxParentRefs)
 	}
 	if r.common.UseDefaultGateways == gatewayv1.GatewayDefaultScopeAll {
 		problems.Addf(report.At("spec.useDefaultGateways"), model.Unsupported, model.Ignored, "default Gateways are not supported; name one in parentRefs")
@@ -144,7 +145,8 @@ func checkScope(r writtenRoute, problems *report.Report) (hostnames []string, br
 // findGateways returns the clusters that have the Gateway, and whose proxies the route counts for.
 func (s *Source) findGateways(run *memo.Run, key model.Key, at *report.Field, problems *report.Report) []string {
 	if key.GroupKind() != kind.Gateway || key.Namespace == "" {
-		problems.Addf(at, model.UnsupportedKind, model.Ignored, "parents of kind %s are not supported; name a Gateway, a ListenerSet or, for HTTP and gRPC, a Service with the group \"\"", key.GroupKind())
+		problems.Addf(at, model.UnsupportedKind, model.Ignored,
+			"parents of kind %s are not supported; name a Gateway, a ListenerSet or, for HTTP and gRPC, a Service with the group \"\"", key.GroupKind())
 		return nil
 	}
 	clusters := s.Table.ParentClusters(run, proxyOf(key))
@@ -181,7 +183,8 @@ func (s *Source) match(run *memo.Run, p *parent, g *gateway, wish request) {
 	case !named:
 		refuse(gatewayv1.RouteReasonNoMatchingParent, "%s has no listener with this sectionName and port; correct them")
 	case !allowed:
-		refuse(gatewayv1.RouteReasonNotAllowedByListeners, "no listener of %s takes "+wish.route.key.Kind+"s from this namespace; change its protocol or allowedRoutes")
+		refuse(gatewayv1.RouteReasonNotAllowedByListeners,
+			"no listener of %s takes "+wish.route.key.Kind+"s from this namespace; change its protocol or allowedRoutes")
 	case len(p.listeners) == 0:
 		refuse(gatewayv1.RouteReasonNoMatchingListenerHostname, "no listener of %s has any of the route's hostnames; change one side")
 	}

@@ -87,7 +87,8 @@ func (l *lowering) clusterOf(ref gatewayv1.BackendObjectReference) (cluster.Name
 		return l.resolveForeignBackend(key, ref.Port)
 	}
 	if check.Label(key.Name) != nil || check.Label(key.Namespace) != nil {
-		return cluster.Name{}, report.Refuse(model.ServiceNotFound, "no Service can be called %.80q in namespace %.80q; write each as one DNS label", key.Name, key.Namespace)
+		return cluster.Name{}, report.Refuse(model.ServiceNotFound,
+			"no Service can be called %.80q in namespace %.80q; write each as one DNS label", key.Name, key.Namespace)
 	}
 	if check.Port(ptr.Deref(ref.Port, 0)) != nil {
 		return cluster.Name{}, report.Refuse(model.PortNotFound, "a Service backend needs a port from 1 to 65535; set one")

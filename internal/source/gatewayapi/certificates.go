@@ -14,7 +14,9 @@ import (
 
 // resolveCertificates fills in a listener's secrets. One bad certificate closes
 // the listener, since serving the others would change what clients are offered.
-func (s *Source) resolveCertificates(run *memo.Run, gateway model.Key, l *gatewayListener, refs []gatewayv1.SecretObjectReference, at *report.Field, problems *report.Report) {
+func (s *Source) resolveCertificates(
+	run *memo.Run, gateway model.Key, l *gatewayListener, refs []gatewayv1.SecretObjectReference, at *report.Field, problems *report.Report,
+) {
 	if len(refs) == 0 {
 		problems.Addf(at, model.InvalidCertificate, model.Dropped, "a listener that terminates TLS needs a certificate; name a Secret here")
 		l.unresolved = finding{string(gatewayv1.ListenerReasonInvalidCertificateRef), lastMessage(problems)}

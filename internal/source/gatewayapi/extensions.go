@@ -32,7 +32,13 @@ func (l *lowering) callHook(ref model.Key, fn func(model.HookContext) error) *re
 
 // resolveExtension returns the filters that an ExtensionRef stands for.
 func (l *lowering) resolveExtension(written *gatewayv1.LocalObjectReference, at *report.Field) (filters route.Filters, ok bool) {
-	ref := model.Key{Cluster: l.problems.Object.Cluster, Group: string(written.Group), Kind: string(written.Kind), Namespace: l.problems.Object.Namespace, Name: string(written.Name)}
+	ref := model.Key{
+		Cluster:   l.problems.Object.Cluster,
+		Group:     string(written.Group),
+		Kind:      string(written.Kind),
+		Namespace: l.problems.Object.Namespace,
+		Name:      string(written.Name),
+	}
 	resolve := l.hooks.Kind(ref.GroupKind()).Filter
 	if resolve == nil {
 		l.problems.Addf(at, model.UnsupportedKind, model.AnswersError, "filters of kind %s are not supported; remove it to serve the rule without", ref.GroupKind())

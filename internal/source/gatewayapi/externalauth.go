@@ -17,7 +17,9 @@ import (
 
 // lowerExternalAuth reports its own problems, as one may be about its backend. The service
 // sees a request with the edits that come before it.
-func (l *lowering) lowerExternalAuth(written *gatewayv1.HTTPExternalAuthFilter, before *route.HeaderEdits, at *report.Field) (configs []route.FilterConfig, ok bool) {
+func (l *lowering) lowerExternalAuth(
+	written *gatewayv1.HTTPExternalAuthFilter, before *route.HeaderEdits, at *report.Field,
+) (configs []route.FilterConfig, ok bool) {
 	if l.inMesh {
 		l.problems.Addf(at, model.Unsupported, model.AnswersError, "a client's own proxy cannot guard a Service; attach the route to a Gateway")
 		return nil, false
@@ -69,7 +71,8 @@ func (l *lowering) checkBackendAuthorizations(action *route.Spec, at *report.Fie
 		l.problems.Addf(at.Child("backendRefs"), model.Unsupported, model.AnswersError, "a rule and its backend cannot both have ExternalAuth; remove one")
 		return false
 	case action.Filters.RequestHeaders != nil:
-		l.problems.Addf(at.Child("filters"), model.Unsupported, model.Approximated, "a rule edits request headers only after its backend's ExternalAuth; put both in one list")
+		l.problems.Addf(at.Child("filters"), model.Unsupported, model.Approximated,
+			"a rule edits request headers only after its backend's ExternalAuth; put both in one list")
 	}
 	return true
 }

@@ -74,7 +74,9 @@ func (s *Source) lowerGatewayTLS(run *memo.Run, g *gateway, written *gatewayv1.G
 	}
 }
 
-func (s *Source) lowerValidation(run *memo.Run, g *gateway, written *gatewayv1.FrontendTLSValidation, at *report.Field, problems *report.Report) *clientValidation {
+func (s *Source) lowerValidation(
+	run *memo.Run, g *gateway, written *gatewayv1.FrontendTLSValidation, at *report.Field, problems *report.Report,
+) *clientValidation {
 	if written == nil {
 		return nil
 	}
@@ -111,7 +113,9 @@ func (s *Source) lowerValidation(run *memo.Run, g *gateway, written *gatewayv1.F
 
 // resolveAuthorities returns the bundle of the usable references, which is zero if there is
 // none, and the first refusal. Leaving one out only narrows who is trusted, so effect is that of losing all.
-func (s *Source) resolveAuthorities(run *memo.Run, refs []model.Key, list *report.Field, effect model.Effect, problems *report.Report) (bundle cluster.Secret, first *report.Refusal) {
+func (s *Source) resolveAuthorities(
+	run *memo.Run, refs []model.Key, list *report.Field, effect model.Effect, problems *report.Report,
+) (bundle cluster.Secret, first *report.Refusal) {
 	var usable []model.Key
 	refusals := make([]*report.Refusal, len(refs))
 	for i, ref := range refs {

@@ -30,7 +30,13 @@ func (s *Source) addGrant(run *memo.Run, grant input.Object[gatewayv1.ReferenceG
 	for _, from := range grant.Value.Spec.From {
 		fromKind := schema.GroupKind{Group: string(from.Group), Kind: string(from.Kind)}
 		for _, to := range grant.Value.Spec.To {
-			target := model.Key{Cluster: grant.Key.Cluster, Group: string(to.Group), Kind: string(to.Kind), Namespace: grant.Key.Namespace, Name: string(ptr.Deref(to.Name, ""))}
+			target := model.Key{
+				Cluster:   grant.Key.Cluster,
+				Group:     string(to.Group),
+				Kind:      string(to.Kind),
+				Namespace: grant.Key.Namespace,
+				Name:      string(ptr.Deref(to.Name, "")),
+			}
 			if to.Name == nil || target.Name != "" {
 				s.grants.Emit(run, grantKey{fromKind, string(from.Namespace), target}, struct{}{})
 			}

@@ -125,7 +125,11 @@ func pathSegment(pattern string) (string, error) {
 }
 
 func hasAnchor(pattern *syntax.Regexp) bool {
-	return slices.Contains([]syntax.Op{syntax.OpBeginText, syntax.OpEndText, syntax.OpBeginLine, syntax.OpEndLine}, pattern.Op) || slices.ContainsFunc(pattern.Sub, hasAnchor)
+	switch pattern.Op {
+	case syntax.OpBeginText, syntax.OpEndText, syntax.OpBeginLine, syntax.OpEndLine:
+		return true
+	}
+	return slices.ContainsFunc(pattern.Sub, hasAnchor)
 }
 
 // asHTTPRule returns all of a rule but its matches. The fields have the same names in both kinds.

@@ -110,7 +110,8 @@ func (s *Source) lowerListener(run *memo.Run, gateway model.Key, written *gatewa
 	if site.TLS {
 		s.lowerTLS(run, gateway, &l, ptr.Deref(written.TLS, gatewayv1.ListenerTLSConfig{}), at.Child("tls"), problems)
 	} else if written.TLS != nil {
-		problems.Addf(at.Child("tls"), model.InvalidValue, model.Dropped, "a listener for %s takes no tls; use the protocol HTTPS or TLS, or remove it", written.Protocol)
+		problems.Addf(at.Child("tls"), model.InvalidValue, model.Dropped,
+			"a listener for %s takes no tls; use the protocol HTTPS or TLS, or remove it", written.Protocol)
 		l.refuse(gatewayv1.ListenerReasonUnsupportedValue, lastMessage(problems))
 	}
 	return l
@@ -126,7 +127,8 @@ type listenerProtocol struct {
 func protocolOf(written *gatewayv1.Listener) (_ listenerProtocol, known bool) {
 	switch written.Protocol {
 	case gatewayv1.HTTPProtocolType, gatewayv1.HTTPSProtocolType:
-		return listenerProtocol{hosts.Site{TLS: written.Protocol == gatewayv1.HTTPSProtocolType}, hosts.HTTP, []string{kind.HTTPRoute.Kind, kind.GRPCRoute.Kind}}, true
+		site := hosts.Site{TLS: written.Protocol == gatewayv1.HTTPSProtocolType}
+		return listenerProtocol{site, hosts.HTTP, []string{kind.HTTPRoute.Kind, kind.GRPCRoute.Kind}}, true
 	case gatewayv1.TLSProtocolType:
 		if written.TLS != nil && ptr.Deref(written.TLS.Mode, "") == gatewayv1.TLSModePassthrough {
 			return listenerProtocol{hosts.Site{TLS: true}, hosts.PassedTLS, []string{kind.TLSRoute.Kind}}, true

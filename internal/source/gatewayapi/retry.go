@@ -41,7 +41,8 @@ func (l *lowering) addRetry(action *route.Spec, written *gatewayv1.HTTPRouteRetr
 		return true
 	}
 	if retry.Backoff > 0 {
-		l.problems.Addf(at.Child("backoff"), model.Unsupported, model.Approximated, "Envoy waits a random time up to this before the first retry, so it is no minimum")
+		l.problems.Addf(at.Child("backoff"), model.Unsupported, model.Approximated,
+			"Envoy waits a random time up to this before the first retry, so it is no minimum")
 	}
 	action.Retry = retry
 	return true

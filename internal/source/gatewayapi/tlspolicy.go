@@ -69,7 +69,9 @@ func (s *Source) lowerTLSPolicy(run *memo.Run, object input.Object[gatewayv1.Bac
 }
 
 // lowerBackendValidation returns nil if backends cannot be checked as the policy asks.
-func (s *Source) lowerBackendValidation(run *memo.Run, lowered *tlsPolicy, written *gatewayv1.BackendTLSPolicyValidation, problems *report.Report) *cluster.TLS {
+func (s *Source) lowerBackendValidation(
+	run *memo.Run, lowered *tlsPolicy, written *gatewayv1.BackendTLSPolicyValidation, problems *report.Report,
+) *cluster.TLS {
 	at := report.At("spec.validation")
 	tls, err := readBackendValidation(written)
 	if problems.TakeUnread(report.At("spec"), model.AnswersError) || problems.Invalid(at, model.AnswersError, err) {
@@ -115,8 +117,9 @@ func readBackendValidation(written *gatewayv1.BackendTLSPolicyValidation) (*clus
 			faults.Add(field+".hostname", check.HostPattern(string(name.Hostname)))
 			tls.Names = append(tls.Names, strings.ToLower(string(name.Hostname)))
 		case gatewayv1.URISubjectAltNameType:
+			isAbsolute := check.Name(uri) == nil && strings.Contains(uri, "://")
 			// A cluster would take one that ends in a slash for all below it.
-			faults.Require(check.Name(uri) == nil && strings.Contains(uri, "://") && !strings.HasSuffix(uri, "/"), field+".uri", "must be an absolute URI that does not end in /")
+			faults.Require(isAbsolute && !strings.HasSuffix(uri, "/"), field+".uri", "must be an absolute URI that does not end in /")
 			tls.Names = append(tls.Names, uri)
 		default:
 			faults.Require(false, field+".type", "must be Hostname or URI")
@@ -169,6 +172,7 @@ func (s *Source) closeOldTLSPolicy(run *memo.Run, key model.Key, object model.Lo
 		}
 	}
 	problems := report.Report{Object: key}
-	problems.Addf(report.At("apiVersion"), model.Unsupported, model.AnswersError, "this version is not read, so its targets get no traffic; write the policy as v1")
+	problems.Addf(report.At("apiVersion"), model.Unsupported, model.AnswersError,
+		"this version is not read, so its targets get no traffic; write the policy as v1")
 	s.Table.ReportToAll(run, problems.Problems)
 }

@@ -30,7 +30,8 @@ func (s *Source) isAtHome(run *memo.Run, key model.Key) bool {
 	home := s.Options.Ingress.HigressNamespace()
 	if key.Namespace != home {
 		problems := report.Report{Object: key}
-		problems.Addf(report.At("metadata.namespace"), model.NotAttached, model.Ignored, "it counts only in the namespace of Higress's ConfigMap; move it to %s", home)
+		problems.Addf(report.At("metadata.namespace"), model.NotAttached, model.Ignored,
+			"it counts only in the namespace of Higress's ConfigMap; move it to %s", home)
 		s.Table.ReportToAll(run, problems.Problems)
 	}
 	return key.Namespace == home

@@ -51,7 +51,10 @@ func (r *pluginReading) readTools(at *report.Field, config json.RawMessage) *fil
 	// An unknown field may be a security scheme.
 	unknown := report.Report{Object: r.Key}
 	for _, fault := range faults {
-		unknown.Unread = append(unknown.Unread, model.UnreadField{Field: check.Path(at.String(), fault.Field), Message: fault.Message + " of a tool server on Envoy; remove it"})
+		unknown.Unread = append(unknown.Unread, model.UnreadField{
+			Field:   check.Path(at.String(), fault.Field),
+			Message: fault.Message + " of a tool server on Envoy; remove it",
+		})
 	}
 	tools := &filter.Tools{KeepAuthorization: written.Server.PassthroughAuthHeader}
 	for i := range written.Tools {
@@ -76,7 +79,8 @@ func (r *pluginReading) addTool(tools *filter.Tools, at *report.Field, written *
 	case slices.ContainsFunc(tools.List, func(earlier filter.Tool) bool { return earlier.Name == call.Name }):
 		return report.Refuse(model.Conflict, "an earlier tool has its name; rename one")
 	case len(tools.List) > 0 && (call.authority != tools.Authority || !slices.Equal(call.headers, tools.Headers)):
-		return report.Refuse(model.Unsupported, "all tools of a server have one host and the same fixed headers; give it those of %s, or a route of its own", tools.List[0].Name)
+		return report.Refuse(model.Unsupported,
+			"all tools of a server have one host and the same fixed headers; give it those of %s, or a route of its own", tools.List[0].Name)
 	}
 	if written.ResponseTemplate.PrependBody+written.ResponseTemplate.AppendBody != "" {
 		r.Problems.Addf(at.Child("responseTemplate"), model.Unsupported, model.Ignored, "nothing is added to an answer; move the text to the description")

@@ -23,7 +23,12 @@ import (
 	"github.com/xdskit/xdskit/model"
 )
 
-var failures = map[string]model.PluginFailure{"": model.FailClosed, "FAIL_CLOSE": model.FailClosed, "FAIL_OPEN": model.FailOpen, "FAIL_RELOAD": model.FailReload}
+var failures = map[string]model.PluginFailure{
+	"":            model.FailClosed,
+	"FAIL_CLOSE":  model.FailClosed,
+	"FAIL_OPEN":   model.FailOpen,
+	"FAIL_RELOAD": model.FailReload,
+}
 
 // A pluginReading lowers one WasmPlugin.
 type pluginReading struct {

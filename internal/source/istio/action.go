@@ -68,7 +68,8 @@ func (l *serviceLowering) lowerHTTPAction(written *networking.HTTPRoute, at *rep
 	for i, w := range written.Route {
 		action.destinations[i].filters = l.lowerHeaders(w.Headers, at, check.Item("route", i)+".headers", &v)
 	}
-	outcomes := slices.DeleteFunc([]bool{len(written.Route) > 0, written.Redirect != nil, written.DirectResponse != nil, written.Delegate != nil}, func(set bool) bool { return !set })
+	outcomes := []bool{len(written.Route) > 0, written.Redirect != nil, written.DirectResponse != nil, written.Delegate != nil}
+	outcomes = slices.DeleteFunc(outcomes, func(set bool) bool { return !set })
 	unreadable := l.problems.TakeUnread(at, model.AnswersError)
 	v.Require(len(outcomes) == 1 || unreadable, "", "must have exactly one of route, redirect, directResponse and delegate")
 	v.Require(written.Redirect == nil || written.Rewrite == nil, "rewrite", "cannot be combined with redirect")

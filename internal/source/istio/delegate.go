@@ -111,7 +111,8 @@ func (x *expansion) narrow(rule, parent httpRule) httpRule {
 		}
 		if len(rule.matches) == before && len(parent.matches) > 0 {
 			at := report.Place{Object: rule.place.Object, Field: rule.place.Field.Child("match").Item(inner.index)}
-			x.report(at, model.Dropped, report.Refuse(model.Conflict, "it does not lie within what %s delegates in %s; narrow it to that", parent.place.Object, parent.place.Field))
+			refusal := report.Refuse(model.Conflict, "it does not lie within what %s delegates in %s; narrow it to that", parent.place.Object, parent.place.Field)
+			x.report(at, model.Dropped, refusal)
 		}
 	}
 	return rule

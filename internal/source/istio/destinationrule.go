@@ -49,7 +49,8 @@ func (l *ruleLowering) lowerRule(spec *networking.DestinationRule) *service.Rule
 		at := at.Child("subsets").Item(i)
 		var v values
 		v.Add("name", check.Label(written.Name))
-		v.Require(!slices.ContainsFunc(rule.Subsets, func(earlier service.Subset) bool { return earlier.Name == written.Name }), "name", "is that of an earlier subset")
+		isRepeated := slices.ContainsFunc(rule.Subsets, func(earlier service.Subset) bool { return earlier.Name == written.Name })
+		v.Require(!isRepeated, "name", "is that of an earlier subset")
 		// Without a label, the subset would have other versions' endpoints.
 		lost := l.problems.TakeLost(at, model.Dropped, "name", "labels") || len(written.Labels) == 0 && l.problems.TakeUnknown(at, model.Dropped)
 		if !lost && !l.problems.Invalid(at, model.Dropped, v.Err()) {
@@ -151,7 +152,8 @@ func (l *ruleLowering) lowerClientTLS(written *networking.ClientTLSSettings, own
 	if written.Sni != "" {
 		v.Require(check.ServerName(written.Sni) == nil && len(written.Sni) <= math.MaxUint8, "sni", "must be a host name")
 	}
-	v.Require(tls.Mode != service.Mutual || tls.Credential != "" || tls.Chain != "" && tls.Key != "", "mode", "MUTUAL needs credentialName, or clientCertificate and privateKey")
+	hasKeyPair := tls.Credential != "" || tls.Chain != "" && tls.Key != ""
+	v.Require(tls.Mode != service.Mutual || hasKeyPair, "mode", "MUTUAL needs credentialName, or clientCertificate and privateKey")
 	v.Require(tls.Revoked == "" || tls.Credential+tls.AuthorityCredential == "", "caCrl", revokedInSecret)
 	if l.problems.Invalid(at, model.AnswersError, v.Err()) {
 		return &service.ClientTLS{Mode: service.Broken}

@@ -66,7 +66,8 @@ func (l *serviceLowering) lowerFault(written *networking.HTTPFaultInjection, at 
 	if delay := written.Delay; delay != nil {
 		v.Require(delay.GetFixedDelay() != nil, "delay.fixedDelay", "must be set; no other kind of delay is supported")
 		fault.Delay = v.timeout("delay.fixedDelay", delay.GetFixedDelay())
-		fault.DelayPerMillion = v.perMillion("delay.percentage", cmp.Or(delay.Percentage, &networking.Percent{Value: float64(delay.Percent)}).Value) //nolint:staticcheck // people still write it
+		deprecated := &networking.Percent{Value: float64(delay.Percent)} //nolint:staticcheck // people still write it
+		fault.DelayPerMillion = v.perMillion("delay.percentage", cmp.Or(delay.Percentage, deprecated).Value)
 	}
 	if abort := written.Abort; abort != nil {
 		fault.AbortPerMillion = v.perMillion("abort.percentage", abort.Percentage.GetValue())

@@ -101,7 +101,8 @@ func (s *Source) lowerServer(run *memo.Run, written *networking.Server, index in
 	case protocol == service.TLS:
 		s.lowerServerTLS(run, lowered, written, at, problems)
 	case written.Tls.GetMode() != networking.ServerTLSSettings_PASSTHROUGH: // which is also its zero value
-		problems.Addf(at.Child("tls.mode"), model.InvalidValue, model.Dropped, "the protocol %s takes no TLS; use HTTPS or TLS, or remove the mode", written.Port.Protocol)
+		problems.Addf(at.Child("tls.mode"), model.InvalidValue, model.Dropped,
+			"the protocol %s takes no TLS; use HTTPS or TLS, or remove the mode", written.Port.Protocol)
 		lowered.Closed = true
 	case protocol == service.TCP:
 		lowered.traffic = hosts.TCP
@@ -124,7 +125,8 @@ func (c *claims) add(s *server) {
 	switch {
 	case !s.tls && s.Closed && !s.httpsOnly: // a plain port is shared, so it can hold no host for itself
 	case first != nil && (first.Site.Value().TLS != s.tls || !s.tls && first.traffic != s.traffic || first.Address != s.Address):
-		c.problems.Addf(at.Child("port"), model.Conflict, model.Dropped, "server %d has port %d with another protocol or address; use a different port", first.server, s.port)
+		c.problems.Addf(at.Child("port"), model.Conflict, model.Dropped,
+			"server %d has port %d with another protocol or address; use a different port", first.server, s.port)
 	case !s.tls:
 		s.Closed = false // one that only redirects serves nothing that its fault could open
 		held := c.claim(s, hosts.Any)
@@ -147,7 +149,8 @@ func (c *claims) addHostnames(s *server, at *report.Field) {
 		if held := c.claim(s, selection.Hostname); held.server == s.server {
 			held.allowed = s.allowed
 		} else {
-			c.problems.Addf(at.Child("hosts"), model.Conflict, model.Dropped, "server %d has %s on port %d too, and wins it; remove one", held.server, selection.Hostname, s.port)
+			c.problems.Addf(at.Child("hosts"), model.Conflict, model.Dropped,
+				"server %d has %s on port %d too, and wins it; remove one", held.server, selection.Hostname, s.port)
 		}
 	}
 }

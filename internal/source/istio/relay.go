@@ -29,7 +29,12 @@ func (s *Source) attachRelay(run *memo.Run, key relayKey, host string) {
 		return
 	}
 	if bindings := g.bind(g.sites[at], s.Services.KeyOf(host).Namespace, []string{host}); len(bindings) > 0 {
-		s.Table.Attachments.Emit(run, proxyOf(key.gateway), hosts.Attachment{Route: key.gateway, Bindings: bindings, Traffic: hosts.PassedTLS, Lowering: relayLowering{s}})
+		s.Table.Attachments.Emit(run, proxyOf(key.gateway), hosts.Attachment{
+			Route:    key.gateway,
+			Bindings: bindings,
+			Traffic:  hosts.PassedTLS,
+			Lowering: relayLowering{s},
+		})
 	}
 }
 

@@ -116,7 +116,8 @@ func (e *entry) lowerDefinition() (ok bool) {
 	case networking.ServiceEntry_DNS_ROUND_ROBIN:
 		d.Resolution = service.ByLogicalDNS
 	case networking.ServiceEntry_DYNAMIC_DNS:
-		e.problems.Addf(at.Child("resolution"), model.Unsupported, model.Approximated, "DYNAMIC_DNS is carried out as NONE: traffic goes to the address that the client resolved")
+		e.problems.Addf(at.Child("resolution"), model.Unsupported, model.Approximated,
+			"DYNAMIC_DNS is carried out as NONE: traffic goes to the address that the client resolved")
 		fallthrough
 	default:
 		d.Resolution = service.ByClient

@@ -43,7 +43,8 @@ func lowerSidecar(spec *networking.Sidecar, problems *report.Report) *hosts.Side
 	case problems.TakeLost(at, model.AnswersError, "outboundTrafficPolicy"):
 		sidecar.RegistryOnly = new(true)
 	case policy.GetEgressProxy() != nil:
-		problems.Addf(at.Child("outboundTrafficPolicy.egressProxy"), model.Unsupported, model.AnswersError, "is not supported, so unknown destinations are refused; remove it to reach them directly")
+		problems.Addf(at.Child("outboundTrafficPolicy.egressProxy"), model.Unsupported, model.AnswersError,
+			"is not supported, so unknown destinations are refused; remove it to reach them directly")
 		sidecar.RegistryOnly = new(true)
 	case policy != nil:
 		sidecar.RegistryOnly = new(policy.Mode != networking.OutboundTrafficPolicy_ALLOW_ANY)
@@ -114,16 +115,19 @@ func lowerIngress(written *networking.IstioIngressListener, sidecar *hosts.Sidec
 	var v values
 	inbound := hosts.Inbound{Address: v.address("bind", written.Bind), Uncaptured: written.CaptureMode == networking.CaptureMode_NONE}
 	inbound.Port = v.port("port.number", written.Port.GetNumber())
-	v.Require(!slices.ContainsFunc(sidecar.Inbound, func(earlier hosts.Inbound) bool { return earlier.Port == inbound.Port }), "port.number", "is that of an earlier entry")
+	isRepeated := slices.ContainsFunc(sidecar.Inbound, func(earlier hosts.Inbound) bool { return earlier.Port == inbound.Port })
+	v.Require(!isRepeated, "port.number", "is that of an earlier entry")
 	v.Require(inbound.Port != model.InboundCapturePort && inbound.Port != model.OutboundCapturePort, "port.number", "is the proxy's own")
 	if problems.Invalid(at, model.Dropped, v.Err()) {
 		return inbound, false
 	}
-	inbound.Protocol = [...]string{service.HTTP: "http", service.HTTP2: "http2", service.TLS: "tcp", service.TCP: "tcp", service.Datagrams: "tcp"}[service.ParseProtocol(written.Port.Protocol)]
+	protocols := [...]string{service.HTTP: "http", service.HTTP2: "http2", service.TLS: "tcp", service.TCP: "tcp", service.Datagrams: "tcp"}
+	inbound.Protocol = protocols[service.ParseProtocol(written.Port.Protocol)]
 	inbound.Pool = ptr.Deref(lowerPool(written.ConnectionPool, at.Child("connectionPool"), problems), sidecar.Pool)
 	if written.DefaultEndpoint != "" {
 		target, err := netip.ParseAddrPort(written.DefaultEndpoint)
-		v.Require(err == nil && target.Port() != 0 && (target.Addr().IsLoopback() || target.Addr().IsUnspecified()), "defaultEndpoint", "must be a port on loopback or 0.0.0.0, such as 127.0.0.1:8080")
+		isLocal := target.Addr().IsLoopback() || target.Addr().IsUnspecified()
+		v.Require(err == nil && target.Port() != 0 && isLocal, "defaultEndpoint", "must be a port on loopback or 0.0.0.0, such as 127.0.0.1:8080")
 		if !target.Addr().IsUnspecified() || target.Port() != inbound.Port { // else it is where the traffic was bound for
 			inbound.Target = target.Port()
 		}

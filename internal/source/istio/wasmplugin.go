@@ -93,7 +93,8 @@ func (s *Source) targetOf(owner model.Key, ref *typev1beta1.PolicyTargetReferenc
 	case groupKind == kind.GatewayClass:
 		return model.Key{}, report.Refuse(model.RefNotPermitted, "only a plugin in %s may target a GatewayClass; move it there", s.Services.RootNamespace())
 	}
-	return model.Key{}, report.Refuse(model.UnsupportedKind, "a target must be a Gateway or GatewayClass of the group %s, as there are no waypoints; use a selector for sidecars", kind.Gateway.Group)
+	return model.Key{}, report.Refuse(model.UnsupportedKind,
+		"a target must be a Gateway or GatewayClass of the group %s, as there are no waypoints; use a selector for sidecars", kind.Gateway.Group)
 }
 
 // readTraffic reports whether the plugin can apply to any listener.

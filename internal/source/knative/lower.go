@@ -65,9 +65,19 @@ func (s *Source) lower(run *memo.Run, v view) *lowered {
 	if object.Value == nil {
 		return nil
 	}
-	l := lowering{Source: s, run: run, viewer: model.Proxy{Kind: model.Ingress, Cluster: v.cluster}, object: object.Value, problems: report.Report{Object: v.object, Unread: object.Unread}}
+	l := lowering{
+		Source:   s,
+		run:      run,
+		viewer:   model.Proxy{Kind: model.Ingress, Cluster: v.cluster},
+		object:   object.Value,
+		problems: report.Report{Object: v.object, Unread: object.Unread},
+	}
 	spec := &object.Value.Spec
-	result := &lowered{created: object.Value.CreationTimestamp.Time, hash: hashOf(v.object, spec), redirects: spec.HTTPOption != "" && spec.HTTPOption != "Enabled"}
+	result := &lowered{
+		created:   object.Value.CreationTimestamp.Time,
+		hash:      hashOf(v.object, spec),
+		redirects: spec.HTTPOption != "" && spec.HTTPOption != "Enabled",
+	}
 	if result.redirects && spec.HTTPOption != "Redirected" {
 		l.problems.Addf(report.At("spec.httpOption"), model.InvalidValue, model.Approximated, "must be Enabled or Redirected; until then plain HTTP is redirected")
 	}
@@ -133,7 +143,8 @@ func (l *lowering) lowerRule(written *api.KnativeRule, index int, hash string) [
 // closeAll takes nothing from others, as a host has one Knative Ingress, which yields to every Ingress.
 func (l *lowering) closeAll(served []host) {
 	l.problems.Problems = append(l.problems.Problems, hosts.TooManyRoutes(l.problems.Object, model.AnswersError))
-	closed := []rule{{rank: hosts.KnativeRank, Spec: route.Spec{Name: hosts.RuleName(l.problems.Object, 0, 0), Response: &route.Response{Status: http.StatusServiceUnavailable}}}}
+	unavailable := route.Spec{Name: hosts.RuleName(l.problems.Object, 0, 0), Response: &route.Response{Status: http.StatusServiceUnavailable}}
+	closed := []rule{{rank: hosts.KnativeRank, Spec: unavailable}}
 	for i := range served {
 		served[i].rules = closed
 	}

@@ -121,7 +121,8 @@ func (s *Source) Lower(run *memo.Run, use hosts.Use) hosts.Route {
 			}
 			for _, r := range h.rules {
 				if l.redirects && !port.TLS && !port.ClusterLocal && !r.staysPlain {
-					r.Spec = route.Spec{Name: r.Name, Match: r.Match, Filters: route.Filters{Redirect: &route.Redirect{Scheme: "https", StatusCode: http.StatusMovedPermanently}}}
+					toHTTPS := &route.Redirect{Scheme: "https", StatusCode: http.StatusMovedPermanently}
+					r.Spec = route.Spec{Name: r.Name, Match: r.Match, Filters: route.Filters{Redirect: toHTTPS}}
 				}
 				result.Placed = append(result.Placed, hosts.Placed{Spec: r.Spec, Site: site, Hostname: h.name, Rank: r.rank})
 			}
