@@ -98,7 +98,11 @@ func IngressSurroundings() (model.Set, error) {
 	}
 	mapping.SetGroupVersionKind(kind.HTTP2RPC.WithVersion("v1"))
 	mapping.Namespace, mapping.Name = "higress-system", "web"
-	mapping.Spec.Dubbo = &api.DubboService{Service: "a.B", Version: "1", Methods: []api.DubboMethod{{ServiceMethod: "c", HTTPPath: "/c", HTTPMethods: []string{"GET"}}}}
+	mapping.Spec.Dubbo = &api.DubboService{
+		Service: "a.B",
+		Version: "1",
+		Methods: []api.DubboMethod{{ServiceMethod: "c", HTTPPath: "/c", HTTPMethods: []string{"GET"}}},
+	}
 	return model.NewSet(
 		bridge, mapping,
 		IngressOn("shop.test", "shop", nil),

@@ -26,7 +26,8 @@ func (g Generator) rpcMapping() model.Object {
 			"params": several(g, 0, 2, param), "headersAttach": pick(g, "", "*", "x-a,x-b"),
 		}
 	}
-	return g.manifest(kind.HTTP2RPC, higressNamespace, "web", fields{"dubbo": fields{"service": "a.Greeter", "version": mostly(g, "1.0.0", ""), "methods": several(g, 1, 2, method)}})
+	dubbo := fields{"service": "a.Greeter", "version": mostly(g, "1.0.0", ""), "methods": several(g, 1, 2, method)}
+	return g.manifest(kind.HTTP2RPC, higressNamespace, "web", fields{"dubbo": dubbo})
 }
 
 // brokenHigressObject covers no route. A plugin that does must close it.

@@ -29,7 +29,17 @@ func (g Generator) trafficPolicy() fields {
 }
 
 func (g Generator) policySections() fields {
-	return g.some(2, fields{"loadBalancer": g.loadBalancer(), "connectionPool": g.connectionPool(), "outlierDetection": g.outlierDetection(), "tls": g.clientTLS()})
+	return g.some(2, fields{
+		"loadBalancer":     g.loadBalancer(),
+		"connectionPool":   g.connectionPool(),
+		"outlierDetection": g.outlierDetection(),
+		"tls":              g.clientTLS(),
+	})
+}
+
+func (g Generator) hashCookie() fields {
+	optional := fields{"ttl": g.duration(), "path": "/", "attributes": []fields{{"name": "SameSite", "value": "Lax"}}}
+	return fields{"name": "session"}.with(g.some(2, optional))
 }
 
 func (g Generator) loadBalancer() fields {
@@ -37,7 +47,7 @@ func (g Generator) loadBalancer() fields {
 		"httpHeaderName":         mostly(g, "x-user", "", "a\nb"),
 		"httpQueryParameterName": "user",
 		"useSourceIp":            true,
-		"httpCookie":             fields{"name": "session"}.with(g.some(2, fields{"ttl": g.duration(), "path": "/", "attributes": []fields{{"name": "SameSite", "value": "Lax"}}})),
+		"httpCookie":             g.hashCookie(),
 	}).with(g.some(2, g.oneOf(fields{
 		"ringHash": fields{"minimumRingSize": mostly(g, 16, 0, 1<<24)},
 		"maglev":   fields{"tableSize": mostly(g, 101, 0, 1, 100)},

@@ -105,7 +105,11 @@ func (g Generator) brokenGateway() model.Object {
 func (g Generator) grant() model.Object {
 	grant := &gatewayv1.ReferenceGrant{ObjectMeta: g.meta("g1", "g2")}
 	grant.Spec.From = several(g, 1, 3, func() gatewayv1.ReferenceGrantFrom {
-		return gatewayv1.ReferenceGrantFrom{Group: gatewayv1.GroupName, Kind: pick[gatewayv1.Kind](g, "HTTPRoute", "HTTPRoute", "Gateway", "Gateway", "ListenerSet", "TLSRoute"), Namespace: pick[gatewayv1.Namespace](g, "a", "b")}
+		return gatewayv1.ReferenceGrantFrom{
+			Group:     gatewayv1.GroupName,
+			Kind:      pick[gatewayv1.Kind](g, "HTTPRoute", "HTTPRoute", "Gateway", "Gateway", "ListenerSet", "TLSRoute"),
+			Namespace: pick[gatewayv1.Namespace](g, "a", "b"),
+		}
 	})
 	grant.Spec.To = several(g, 1, 3, func() gatewayv1.ReferenceGrantTo {
 		return gatewayv1.ReferenceGrantTo{Kind: pick[gatewayv1.Kind](g, "Service", "Secret"), Name: maybe[gatewayv1.ObjectName](g, "web", "one")}
@@ -120,7 +124,10 @@ func (g Generator) brokenGrant() model.Object {
 }
 
 func withUnread(object model.Object, field string) model.Object {
-	return model.Located{Object: object, Origin: &model.Origin{File: "generated.yaml", Line: 1, Unread: []model.UnreadField{{Field: field, Message: "unknown field"}}}}
+	return model.Located{
+		Object: object,
+		Origin: &model.Origin{File: "generated.yaml", Line: 1, Unread: []model.UnreadField{{Field: field, Message: "unknown field"}}},
+	}
 }
 
 func (g Generator) tlsPolicy() model.Object {

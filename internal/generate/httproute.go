@@ -47,7 +47,11 @@ func (g Generator) rule() gatewayv1.HTTPRouteRule {
 		rule.Timeouts = &gatewayv1.HTTPRouteTimeouts{Request: maybe[gatewayv1.Duration](g, "0s", "1h"), BackendRequest: maybe[gatewayv1.Duration](g, "5s")}
 	}
 	if g.oneIn(4) {
-		rule.Retry = &gatewayv1.HTTPRouteRetry{Attempts: maybe(g, 0, 3), Backoff: maybe[gatewayv1.Duration](g, "0s", "1ms", "99999h"), Codes: []gatewayv1.HTTPRouteRetryStatusCode{503}}
+		rule.Retry = &gatewayv1.HTTPRouteRetry{
+			Attempts: maybe(g, 0, 3),
+			Backoff:  maybe[gatewayv1.Duration](g, "0s", "1ms", "99999h"),
+			Codes:    []gatewayv1.HTTPRouteRetryStatusCode{503},
+		}
 	}
 	rule.SessionPersistence = g.session()
 	return rule
@@ -63,7 +67,10 @@ func (g Generator) backend() gatewayv1.BackendObjectReference {
 
 func (g Generator) match() gatewayv1.HTTPRouteMatch {
 	match := gatewayv1.HTTPRouteMatch{
-		Path:   &gatewayv1.HTTPPathMatch{Type: maybe(g, gatewayv1.PathMatchPathPrefix, gatewayv1.PathMatchExact, gatewayv1.PathMatchRegularExpression), Value: new(g.path())},
+		Path: &gatewayv1.HTTPPathMatch{
+			Type:  maybe(g, gatewayv1.PathMatchPathPrefix, gatewayv1.PathMatchExact, gatewayv1.PathMatchRegularExpression),
+			Value: new(g.path()),
+		},
 		Method: maybe(g, gatewayv1.HTTPMethodGet),
 	}
 	if g.oneIn(3) {
@@ -106,12 +113,14 @@ func (g Generator) breakRule(rule *gatewayv1.HTTPRouteRule) {
 		regex := pick(g, "/broken(", `/broken\x{100}`, `/broken\pL`, "/broken(a{1000}){1000}")
 		rule.Matches = []gatewayv1.HTTPRouteMatch{{Path: &gatewayv1.HTTPPathMatch{Type: new(gatewayv1.PathMatchRegularExpression), Value: &regex}}}
 	case 1:
-		header := pick(g, gatewayv1.HTTPHeader{Name: "Host", Value: "a"}, gatewayv1.HTTPHeader{Name: "a b"}, gatewayv1.HTTPHeader{Name: "a", Value: "1\n2"}, gatewayv1.HTTPHeader{Name: "a", Value: "\xff"})
-		rule.Filters = []gatewayv1.HTTPRouteFilter{{Type: gatewayv1.HTTPRouteFilterRequestHeaderModifier, RequestHeaderModifier: &gatewayv1.HTTPHeaderFilter{Add: []gatewayv1.HTTPHeader{header}}}}
+		header := pick(g, []gatewayv1.HTTPHeader{{Name: "Host", Value: "a"}, {Name: "a b"}, {Name: "a", Value: "1\n2"}, {Name: "a", Value: "\xff"}}...)
+		edits := &gatewayv1.HTTPHeaderFilter{Add: []gatewayv1.HTTPHeader{header}}
+		rule.Filters = []gatewayv1.HTTPRouteFilter{{Type: gatewayv1.HTTPRouteFilterRequestHeaderModifier, RequestHeaderModifier: edits}}
 	case 2:
 		rule.Filters = []gatewayv1.HTTPRouteFilter{{Type: pick(g, gatewayv1.HTTPRouteFilterURLRewrite, "", "Unknown")}}
 	case 3:
-		rule.Filters = []gatewayv1.HTTPRouteFilter{{Type: gatewayv1.HTTPRouteFilterExtensionRef, ExtensionRef: &gatewayv1.LocalObjectReference{Group: "example.com", Kind: "Policy", Name: "absent"}}}
+		absent := &gatewayv1.LocalObjectReference{Group: "example.com", Kind: "Policy", Name: "absent"}
+		rule.Filters = []gatewayv1.HTTPRouteFilter{{Type: gatewayv1.HTTPRouteFilterExtensionRef, ExtensionRef: absent}}
 	case 4:
 		rule.Timeouts = &gatewayv1.HTTPRouteTimeouts{Request: new(pick[gatewayv1.Duration](g, "-1s", "1d", "9999999h"))}
 	case 5:

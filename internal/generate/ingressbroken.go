@@ -11,7 +11,12 @@ import (
 )
 
 func (g Generator) brokenIngressObject() model.Object {
-	return pick(g, g.brokenAnnotation, g.brokenAnnotation, g.brokenAnnotation, g.brokenIngressSpec, g.brokenIngressSpec, g.brokenKnativeIngress, g.brokenHigressObject)()
+	return pick(g,
+		g.brokenAnnotation, g.brokenAnnotation, g.brokenAnnotation,
+		g.brokenIngressSpec, g.brokenIngressSpec,
+		g.brokenKnativeIngress,
+		g.brokenHigressObject,
+	)()
 }
 
 // brokenIngress has paths that no other has, and no host-wide setting, so it wins nothing from them.

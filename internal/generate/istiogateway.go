@@ -39,7 +39,8 @@ func (g Generator) server() fields {
 // serverTLS names no files, which Envoy would want to read.
 func (g Generator) serverTLS() fields {
 	mode := pick(g, "SIMPLE", "SIMPLE", "MUTUAL", "OPTIONAL_MUTUAL", "ISTIO_MUTUAL", "PASSTHROUGH", "PASSTHROUGH", "AUTO_PASSTHROUGH")
-	return pick(g, fields{"credentialName": g.secretName()}, fields{"credentialNames": several(g, 1, 2, g.secretName)}).with(fields{"mode": mode}, g.some(6, fields{
+	credentials := pick(g, fields{"credentialName": g.secretName()}, fields{"credentialNames": several(g, 1, 2, g.secretName)})
+	return credentials.with(fields{"mode": mode}, g.some(6, fields{
 		"caCertCredentialName":  g.secretName(),
 		"subjectAltNames":       []string{mostly(g, "client.example.com", "")},
 		"verifyCertificateHash": []string{mostly(g, strings.Repeat("ab", 32), "ab")},

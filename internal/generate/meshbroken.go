@@ -24,7 +24,9 @@ func (g Generator) brokenScope() model.Object {
 	slip := pick(g, fields{"exportsTo": []string{"."}}, fields{"exportTo": "."})
 	return pick(g,
 		g.broken(kind.VirtualService, specOf(g.virtualService()).with(pick(g, slip, fields{"gateways": "edge"}, fields{"hosts": []string{"*w.example.com"}}))),
-		g.broken(kind.DestinationRule, specOf(g.destinationRule()).with(pick(g, slip, fields{"workloadSelector": fields{"labels": g.selector()}}, fields{"host": "a..b"}))),
+		g.broken(kind.DestinationRule, specOf(g.destinationRule()).with(
+			pick(g, slip, fields{"workloadSelector": fields{"labels": g.selector()}}, fields{"host": "a..b"}),
+		)),
 		g.broken(kind.ServiceEntry, specOf(g.serviceEntry()).with(pick(g, slip, fields{"addresses": []string{"300.1.1.1"}}, fields{"resolution": "GUESS"}))),
 		g.broken(kind.Sidecar, specOf(g.sidecar()).with(fields{"workloadSelector": fields{"matchLabels": g.selector()}})),
 	)

@@ -75,7 +75,8 @@ func (g Generator) meshService() model.Object {
 	if g.oneIn(4) {
 		service.Labels = map[string]string{networkLabel: g.network(), "networking.istio.io/gatewayPort": mostly(g, pick(g, "", "443"), "0", "many")}
 		spec.ExternalIPs = several(g, 0, 2, g.outerAddress)
-		service.Status.LoadBalancer.Ingress = []corev1.LoadBalancerIngress{mostly(g, corev1.LoadBalancerIngress{IP: g.outerAddress()}, corev1.LoadBalancerIngress{Hostname: "localhost"})}
+		balancer := mostly(g, corev1.LoadBalancerIngress{IP: g.outerAddress()}, corev1.LoadBalancerIngress{Hostname: "localhost"})
+		service.Status.LoadBalancer.Ingress = []corev1.LoadBalancerIngress{balancer}
 	}
 	return service
 }
@@ -115,7 +116,11 @@ func (g Generator) endpoints() model.Object {
 		return corev1.EndpointPort{Name: g.portName(), Port: mostly[int32](g, 8080, 0)}
 	}
 	subset := func() corev1.EndpointSubset { //nolint:staticcheck // deprecated, but people still write it
-		return corev1.EndpointSubset{Addresses: several(g, 0, 3, address), NotReadyAddresses: several(g, 0, 1, address), Ports: several(g, 1, 4, port)} //nolint:staticcheck // as above
+		return corev1.EndpointSubset{ //nolint:staticcheck // as above
+			Addresses:         several(g, 0, 3, address),
+			NotReadyAddresses: several(g, 0, 1, address),
+			Ports:             several(g, 1, 4, port),
+		}
 	}
 	return &api.Endpoints{ObjectMeta: g.meta(g.meshServiceName()), Subsets: several(g, 1, 2, subset)}
 }

@@ -70,7 +70,8 @@ func (g Generator) requestTo(l *listenerv3.Listener, tables map[string]*routev3.
 	r.ServerName = g.instanceOf(append(chain.GetFilterChainMatch().GetServerNames(), host)[0])
 	r.TLS = (chain.GetTransportSocket() != nil || len(chain.GetFilterChainMatch().GetServerNames()) > 0) != g.oneIn(32)
 	host = g.instanceOf(host)
-	r.Headers["host"] = pick(g, host, host, host, r.ServerName, fmt.Sprint(host, ":", r.Port), mostly(g, host, strings.ToUpper(host), host+".", host+":80", host+":443"))
+	respelt := mostly(g, host, strings.ToUpper(host), host+".", host+":80", host+":443")
+	r.Headers["host"] = pick(g, host, host, host, r.ServerName, fmt.Sprint(host, ":", r.Port), respelt)
 	r.Target = g.pathFor(match)
 	g.meetConditions(&r, match)
 	return r
@@ -99,8 +100,12 @@ func (g Generator) pathFor(match *routev3.RouteMatch) string {
 	if _, err := url.PathUnescape(path); err != nil { // a backend in Go refuses a lone percent sign
 		path = strings.ReplaceAll(path, "%", "%25")
 	}
-	return pick(g, path, path, path, path+pick(g, "/", "y", "/y", "/y/z.html"), path+pick(g, "/", "y", "/y"),
-		pick(g, strings.ToUpper(path), "/"+path, "/q/.."+path, path+"/..", path+"/./y", path+"/%2e%2E/z", path+"%2Fy", path+`\y`, path+"/{%7e}", path+"%00", g.path()))
+	longer, alsoLonger := path+pick(g, "/", "y", "/y", "/y/z.html"), path+pick(g, "/", "y", "/y")
+	odd := pick(g,
+		strings.ToUpper(path), "/"+path, "/q/.."+path, path+"/..", path+"/./y",
+		path+"/%2e%2E/z", path+"%2Fy", path+`\y`, path+"/{%7e}", path+"%00", g.path(),
+	)
+	return pick(g, path, path, path, longer, alsoLonger, odd)
 }
 
 func (g Generator) meetConditions(r *Request, match *routev3.RouteMatch) {

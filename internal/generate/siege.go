@@ -102,7 +102,12 @@ func otherBystanders() []model.Object {
 		secret,
 		model.Listener{Name: Bystander, Port: 7777},
 		model.Service{Host: host, Ports: []model.ServicePort{{Port: 80, Endpoints: []endpoint.Endpoint{{Address: "127.77.1.2"}}}}},
-		model.Route{Name: Bystander, Listeners: []string{Bystander}, Hostnames: []string{host}, Rules: []route.Spec{{Backends: []route.Backend{{Cluster: cluster.Name{Host: host, Port: 80}}}}}},
+		model.Route{
+			Name:      Bystander,
+			Listeners: []string{Bystander},
+			Hostnames: []string{host},
+			Rules:     []route.Spec{{Backends: []route.Backend{{Cluster: cluster.Name{Host: host, Port: 80}}}}},
+		},
 	}
 }
 
