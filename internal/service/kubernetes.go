@@ -23,11 +23,10 @@ const exportToAnnotation = "networking.istio.io/exportTo"
 
 func (r *Resolver) addService(run *memo.Run, object input.Object[corev1.Service]) {
 	spec, host := &object.Value.Spec, r.HostOf(object.Key)
-	problems := report.Report{Object: object.Key}
-	if problems.Invalid(report.At("metadata"), model.Dropped, checkNames(object.Key)) {
-		r.table.ReportToAll(run, problems.Problems)
+	if r.isMisnamed(run, object.Key) {
 		return
 	}
+	problems := report.Report{Object: object.Key}
 	defined := &Definition{
 		Origin:    hosts.OriginOf(object.Key, object.Value),
 		Ports:     lowerPorts(spec.Ports, &problems),
@@ -132,13 +131,22 @@ func (r *Resolver) addSelectedEntries(run *memo.Run, host string, key model.Key,
 	}
 }
 
+// isMisnamed reports an object whose name or namespace cannot be part of a host.
+func (r *Resolver) isMisnamed(run *memo.Run, key model.Key) bool {
+	problems := report.Report{Object: key}
+	if !problems.Invalid(report.At("metadata"), model.Dropped, checkNames(key)) {
+		return false
+	}
+	r.table.ReportToAll(run, problems.Problems)
+	return true
+}
+
 func (r *Resolver) addServiceImport(run *memo.Run, object input.Object[api.ServiceImport]) {
 	spec := &object.Value.Spec
-	problems := report.Report{Object: object.Key}
-	if problems.Invalid(report.At("metadata"), model.Dropped, checkNames(object.Key)) {
-		r.table.ReportToAll(run, problems.Problems)
+	if r.isMisnamed(run, object.Key) {
 		return
 	}
+	problems := report.Report{Object: object.Key}
 	defined := &Definition{
 		Origin:    hosts.OriginOf(object.Key, object.Value),
 		Ports:     lowerPorts(spec.Ports, &problems),
