@@ -158,7 +158,8 @@ func (h Hooks) validate() error {
 	for i, f := range h.HTTPFilters {
 		field := check.Item("httpFilters", i)
 		faults.Add(field+".name", check.Name(f.Name))
-		faults.Require(!slices.ContainsFunc(h.HTTPFilters[:i], func(earlier HTTPFilter) bool { return earlier.Name == f.Name }), field+".name", "is that of an earlier filter")
+		isRepeated := slices.ContainsFunc(h.HTTPFilters[:i], func(earlier HTTPFilter) bool { return earlier.Name == f.Name })
+		faults.Require(!isRepeated, field+".name", "is that of an earlier filter")
 		faults.Require(!isBuiltInFilter(f.Name), field+".name", "is that of a built-in filter")
 		faults.Require(f.Position.rank() >= 0, field+".position", "must be one of the Position constants")
 		faults.Require(f.Config != nil, field+".config", "must be set")
