@@ -10,6 +10,7 @@ linters:
     - copyloopvar
     - errorlint
     - importas
+    - lll
     - misspell
     - nolintlint
     - unconvert
@@ -27,9 +28,19 @@ linters:
           alias: matcherv3
         - pkg: github.com/envoyproxy/go-control-plane/envoy/type/v3
           alias: typev3
+    lll:
+      line-length: 160
+      tab-width: 1
     nolintlint:
       require-explanation: true
       require-specific: true
+  exclusions:
+    rules:
+      - linters: [lll]
+        path: _test\.go$
+      # Each has one line that is yet to be shortened.
+      - linters: [lll]
+        path: ^internal/engine/(gateway|listeners|streams)\.go$
 
 issues:
   max-issues-per-linter: 0
