@@ -48,7 +48,7 @@ api:
 	hack/check-api -w
 
 bench:
-	go test -run '^$$' -bench . -p 1 ./cache ./ads
+	go test -run '^$$' -bench . -p 1 ./cache ./ads ./manifest ./cmd/xdskit
 	envoy="$$(hack/find-envoy)" && ENVOY="$$envoy" go test -tags e2e -run '^$$' -bench . -benchtime 1x ./e2e
 
 # The official suites of the Gateway API and Knative. conformance/run takes one suite, or chosen tests.

@@ -114,3 +114,17 @@ func TestErrorPagesFindTheirScope(t *testing.T) {
 		})
 	}
 }
+
+func TestAuthServiceIsNotSentTheScope(t *testing.T) {
+	t.Parallel()
+	auth := startAuthService(t)
+	s := ingressScenario{
+		backends:  []string{"a"},
+		manifests: []string{auth.manifest()},
+		objects:   ingresses(ingressOf{name: "web", nginx: map[string]string{"auth-url": authURL}}),
+	}
+	s.options.Listeners.ScopedRoutes = true
+	asked := auth.askedFor(t, s.serve(t), envoytest.Request{Host: "web.test", Headers: []string{"X-Other: kept"}})
+	equal(t, "a client's header", asked.Header.Get("X-Other"), "kept")
+	equal(t, "the scope's header", asked.Header.Get(srds.Header), "")
+}
