@@ -43,7 +43,7 @@ check-api:
 	go test -C hack/api .
 	hack/check-api
 
-# Rewrites the record, whatever has changed.
+# Records additions to the API.
 api:
 	hack/check-api -w
 

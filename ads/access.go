@@ -36,17 +36,17 @@ func isLocal(address net.Addr) bool {
 	return address != nil && slices.Contains([]string{"unix", "pipe", "bufconn"}, address.Network())
 }
 
-// admit returns why a client may not be the given proxy.
-func (c Config) admit(ctx context.Context, proxy model.Proxy) error {
-	client, _ := peer.FromContext(ctx)
-	if client == nil {
-		client = &peer.Peer{}
+// admit returns why a client may not be the proxy that it claims to be.
+func (c Config) admit(ctx context.Context, client Client) error {
+	remote, _ := peer.FromContext(ctx)
+	if remote == nil {
+		remote = &peer.Peer{}
 	}
-	_, encrypted := client.AuthInfo.(credentials.TLSInfo)
-	if err := c.checkExposure(client.Addr, encrypted); err != nil || c.Authorize == nil {
+	_, encrypted := remote.AuthInfo.(credentials.TLSInfo)
+	if err := c.checkExposure(remote.Addr, encrypted); err != nil || c.Authorize == nil {
 		return err
 	}
-	return c.Authorize(ctx, proxy)
+	return c.Authorize(ctx, client)
 }
 
 // RequireIdentity returns a rule for [Config.Authorize]: the client must have a verified
@@ -59,19 +59,19 @@ func (c Config) admit(ctx context.Context, proxy model.Proxy) error {
 // A template is for both kinds of gateway, unless it starts with a kind of proxy and "=". A
 // last "/*" stands for any one segment. Put a "/" or "." between placeholders, so that
 // no identity fits two proxies. With no template that fits, or none at all, the rule refuses.
-func RequireIdentity(templates ...string) func(context.Context, model.Proxy) error {
+func RequireIdentity(templates ...string) func(context.Context, Client) error {
 	templates = slices.Clone(templates)
-	return func(ctx context.Context, proxy model.Proxy) error {
+	return func(ctx context.Context, client Client) error {
 		identities, err := identitiesOf(ctx)
 		if err != nil {
 			return err
 		}
 		for _, template := range templates {
-			if slices.ContainsFunc(identities, func(identity string) bool { return fits(identity, template, proxy) }) {
+			if slices.ContainsFunc(identities, func(identity string) bool { return fits(identity, template, client.Proxy) }) {
 				return nil
 			}
 		}
-		return fmt.Errorf("a client with the identities %q may not be %s", identities, proxy)
+		return fmt.Errorf("a client with the identities %q may not be %s", identities, client.Proxy)
 	}
 }
 
@@ -79,14 +79,14 @@ func fits(identity, template string, proxy model.Proxy) bool {
 	template, isForKind := strings.CutPrefix(template, string(proxy.Kind)+"=")
 	// A separator inside a part would let one identity pass for another's.
 	isPlain := (proxy.Namespace == "" || check.Label(proxy.Namespace) == nil) && (proxy.Name == "" || check.Hostname(proxy.Name) == nil) &&
-		(proxy.Cluster == "" || check.Label(proxy.Cluster) == nil || !strings.Contains(template, "{cluster}"))
+		(proxy.ClusterID == "" || check.Label(proxy.ClusterID) == nil || !strings.Contains(template, "{cluster}"))
 	if !isPlain || !isForKind && proxy.Kind != model.Gateway && proxy.Kind != model.IstioGateway {
 		return false
 	}
 	if parent, _ := path.Split(identity); strings.HasSuffix(template, "/*") {
 		identity = parent + "*"
 	}
-	return identity == strings.NewReplacer("{namespace}", proxy.Namespace, "{name}", proxy.Name, "{cluster}", proxy.Cluster).Replace(template)
+	return identity == strings.NewReplacer("{namespace}", proxy.Namespace, "{name}", proxy.Name, "{cluster}", proxy.ClusterID).Replace(template)
 }
 
 func identitiesOf(ctx context.Context) ([]string, error) {

@@ -96,7 +96,7 @@ func TestIdentityDecidesWhichProxyAClientMayBe(t *testing.T) {
 }
 
 func TestOnlyLoopbackIsServedUnlessGuarded(t *testing.T) {
-	anyone := func(context.Context, model.Proxy) error { return nil }
+	anyone := func(context.Context, ads.Client) error { return nil }
 	for name, c := range map[string]struct {
 		config  ads.Config
 		ip      net.IP

@@ -92,7 +92,7 @@ func startFleet(b *testing.B) (f *fleet, heapPerStream float64) {
 	server := ads.New(f.cache, ads.Config{
 		AckTimeout: time.Hour,
 		Logger:     slog.New(slog.DiscardHandler),
-		Callbacks:  ads.Callbacks{Applied: func(ads.Client, *cache.Version) { f.applied.Done() }},
+		Callbacks:  ads.Callbacks{Applied: func(ads.Client, *cache.Entry) { f.applied.Done() }},
 	})
 	go func() { _ = server.Serve(b.Context(), listener) }() // it ends with the benchmark
 

@@ -21,8 +21,8 @@ import (
 )
 
 // blame returns the objects behind what differs in some resources between two
-// versions, the first of which may be nil. Names tell: each holds its source's identity.
-func blame(proxy model.Proxy, refused []*wire.Resource, accepted, sent *cache.Version) []model.Key {
+// entries, the first of which may be nil. Names tell: each holds its source's identity.
+func blame(proxy model.Proxy, refused []*wire.Resource, accepted, sent *cache.Entry) []model.Key {
 	var suspects []model.Key
 	for _, resource := range refused {
 		switch name := resource.Name(); resource.TypeURL() {
@@ -45,7 +45,7 @@ func blame(proxy model.Proxy, refused []*wire.Resource, accepted, sent *cache.Ve
 		}
 	}
 	for _, key := range suspects { // a name does not say which cluster has the object
-		key.Cluster = proxy.Cluster
+		key.ClusterID = proxy.ClusterID
 		suspects = append(suspects, key)
 	}
 	if accepted != nil {

@@ -12,10 +12,10 @@ type Callbacks struct {
 	Connected, Disconnected func(Client)
 	// Sent is called for each response.
 	Sent func(Client, Push)
-	// Rejected is called once for a rejection, however many replicas repeat it.
+	// Rejected is called once for a rejection, however many of this server's proxies repeat it.
 	Rejected func(Client, Rejection)
-	// Applied is called when a proxy has acknowledged all of a newer version.
-	Applied func(Client, *cache.Version)
+	// Applied is called when a proxy has acknowledged all of a newer entry.
+	Applied func(Client, *cache.Entry)
 }
 
 // Client is one connected proxy.

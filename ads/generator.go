@@ -45,14 +45,14 @@ func generatorFor(typeURL string) generator {
 	return g
 }
 
-// table returns a version's resources of the type. A nil version has none.
-func (g generator) table(version *cache.Version) *engine.Table { return tableOf(version, g.typeURL) }
+// table returns an entry's resources of the type. A nil entry has none.
+func (g generator) table(entry *cache.Entry) *engine.Table { return tableOf(entry, g.typeURL) }
 
-func tableOf(version *cache.Version, typeURL string) *engine.Table {
-	if version == nil {
+func tableOf(entry *cache.Entry, typeURL string) *engine.Table {
+	if entry == nil {
 		return (*engine.Output)(nil).Table(typeURL)
 	}
-	return (*engine.Output)(version.Result()).Table(typeURL)
+	return (*engine.Output)(entry.Result()).Table(typeURL)
 }
 
 // encode makes a resource that no result has.

@@ -30,7 +30,7 @@ func (st *stream) step(now time.Time) error {
 	if err := st.sendDependencies(st.secrets, now); err != nil {
 		return err
 	}
-	// A version with no new cluster has nothing to wait for.
+	// An entry with no new cluster has nothing to wait for.
 	if err := st.sendRoutes(now); err != nil {
 		return err
 	}
@@ -83,15 +83,15 @@ func (st *stream) sendClusters(now time.Time) error {
 	return err
 }
 
-// sendDependencies serves endpoints or secrets from the newest version. Their parents
-// may be older, and then ask for one that only their own version has.
+// sendDependencies serves endpoints or secrets from the newest entry. Their parents
+// may be older, and then ask for one that only their own entry has.
 func (st *stream) sendDependencies(s *subscription, now time.Time) error {
 	if st.isBusy(s, now) {
 		return nil
 	}
 	s.advance(st.latest, true)
 	for name := range s.unsent {
-		for _, older := range [...]*cache.Version{st.clusters.base, st.listeners.base, st.clusters.leftovers[name].version()} {
+		for _, older := range [...]*cache.Entry{st.clusters.base, st.listeners.base, st.clusters.leftovers[name].entry()} {
 			if resource := s.table(older).Get(name); resource != nil && s.find(name) == nil {
 				s.leftovers[name] = &leftover{from: older, resource: resource, goneAt: st.latest.Revision()}
 			}
@@ -102,7 +102,7 @@ func (st *stream) sendDependencies(s *subscription, now time.Time) error {
 	return err
 }
 
-func (l *leftover) version() *cache.Version {
+func (l *leftover) entry() *cache.Entry {
 	if l == nil {
 		return nil
 	}
@@ -149,9 +149,9 @@ func (st *stream) sendAfterExtensions(now time.Time) error {
 	return nil
 }
 
-func (st *stream) sendAt(s *subscription, version *cache.Version, now time.Time) error {
+func (st *stream) sendAt(s *subscription, entry *cache.Entry, now time.Time) error {
 	retain := s.lingers || s.outlastsChains
-	s.advance(version, retain)
+	s.advance(entry, retain)
 	s.resume(retain, false)
 	changed, err := st.flush(s, now)
 	if s == st.listeners {

@@ -48,11 +48,12 @@ type Config struct {
 	TLS *tls.Config
 	// Authorize says whether the client of a stream may be the proxy that it claims
 	// to be, and so get that proxy's private keys. See [RequireIdentity].
-	Authorize func(ctx context.Context, proxy model.Proxy) error
+	Authorize func(context.Context, Client) error
 	// Insecure serves other machines without both TLS and Authorize.
 	Insecure bool
-	// ProxyOf says which proxy a node is. The default is [bootstrap.ProxyOf].
-	ProxyOf func(*corev3.Node) (model.Proxy, error)
+	// ProxyOf says which proxy a node is. The default is [bootstrap.ProxyOf]. Its context, like that
+	// of Authorize, is the stream's, with gRPC's peer and metadata. It is called before Authorize.
+	ProxyOf func(context.Context, *corev3.Node) (model.Proxy, error)
 
 	// AckTimeout is how long an unanswered response holds up later ones. Zero means
 	// 10 seconds.
@@ -97,7 +98,7 @@ func New(c *cache.Cache, config Config) *Server {
 	config.DrainTime = cmp.Or(config.DrainTime, defaultDrainTime)
 	config.Logger = cmp.Or(config.Logger, slog.Default())
 	if config.ProxyOf == nil {
-		config.ProxyOf = bootstrap.ProxyOf
+		config.ProxyOf = func(_ context.Context, node *corev3.Node) (model.Proxy, error) { return bootstrap.ProxyOf(node) }
 	}
 	return &Server{cache: c, config: config, classes: map[model.Proxy]*class{}}
 }

@@ -27,7 +27,7 @@ const (
 var errStopping = status.Error(codes.Unavailable, "the server is stopping")
 
 // A stream is one proxy's connection. One goroutine owns it, and after any event
-// sends the next safe steps towards the newest version. Others read only the atomics.
+// sends the next safe steps towards the newest entry. Others read only the atomics.
 type stream struct {
 	server    *Server
 	transport transport
@@ -44,10 +44,10 @@ type stream struct {
 	// when it reconnects with a cluster that awaits them.
 	warming bool
 
-	latest *cache.Version
-	// routable is the newest version whose clusters the proxy has, so whose listeners
+	latest *cache.Entry
+	// routable is the newest entry whose clusters the proxy has, so whose listeners
 	// and routes are safe to send.
-	routable *cache.Version
+	routable *cache.Entry
 	// resolving is set while clusters without EDS await their ACK, which then sets resolvedAt.
 	resolving  bool
 	resolvedAt time.Time
@@ -56,7 +56,7 @@ type stream struct {
 	// wakeAt is when a wait of the last step ends, or zero.
 	wakeAt time.Time
 
-	applied   atomic.Pointer[cache.Version]
+	applied   atomic.Pointer[cache.Entry]
 	rejecting atomic.Bool
 }
 
@@ -128,14 +128,15 @@ func (s *Server) open(ctx context.Context, t transport, first request) (*stream,
 	if first.node == nil {
 		return nil, nil, status.Error(codes.InvalidArgument, "the first request has no node")
 	}
-	proxy, err := s.config.ProxyOf(first.node)
+	proxy, err := s.config.ProxyOf(ctx, first.node)
 	if err == nil {
 		err = proxy.Validate()
 	}
 	if err != nil {
 		return nil, nil, status.Error(codes.InvalidArgument, err.Error())
 	}
-	if err := s.config.admit(ctx, proxy); err != nil {
+	client := Client{Proxy: proxy, NodeID: clip(first.node.Id), Delta: t.isDelta()}
+	if err := s.config.admit(ctx, client); err != nil {
 		return nil, nil, status.Error(codes.PermissionDenied, err.Error())
 	}
 	watch, err := s.cache.Watch(proxy)
@@ -143,7 +144,7 @@ func (s *Server) open(ctx context.Context, t transport, first request) (*stream,
 		return nil, nil, status.Error(codes.ResourceExhausted, err.Error())
 	}
 
-	st := &stream{server: s, transport: t, startedAt: time.Now(), client: Client{Proxy: proxy, NodeID: clip(first.node.Id), Delta: t.isDelta()}}
+	st := &stream{server: s, transport: t, startedAt: time.Now(), client: client}
 	st.log = s.config.Logger.With("proxy", proxy.String(), "node", st.client.NodeID)
 	st.clusters, st.endpoints, st.secrets = st.subscription(wire.ClusterType), st.subscription(wire.EndpointType), st.subscription(wire.SecretType)
 	st.extensions, st.scopes = st.subscription(wire.ExtensionType), st.subscription(wire.ScopedRouteType)
@@ -156,7 +157,9 @@ func (st *stream) run(ctx context.Context, stop <-chan struct{}, watch *cache.Wa
 	defer alarm.Stop()
 	for {
 		alarm.Stop()
-		st.follow(watch.Current())
+		if entry, ok := watch.Current(); ok {
+			st.follow(entry)
+		}
 		st.wakeAt = time.Time{}
 		if st.latest != nil {
 			if err := st.step(time.Now()); err != nil {
@@ -184,12 +187,12 @@ func (st *stream) run(ctx context.Context, stop <-chan struct{}, watch *cache.Wa
 	}
 }
 
-func (st *stream) follow(version *cache.Version) {
-	hasListeners := func(v *cache.Version) bool { return st.listeners.table(v).Len() > 0 }
-	if version != nil && !hasListeners(version) && (st.latest == nil || hasListeners(st.latest)) {
+func (st *stream) follow(entry *cache.Entry) {
+	hasListeners := func(v *cache.Entry) bool { return st.listeners.table(v).Len() > 0 }
+	if !hasListeners(entry) && (st.latest == nil || hasListeners(st.latest)) {
 		st.log.Warn("the proxy has no listeners; check its name, and the problems of its gateway")
 	}
-	st.latest = version
+	st.latest = entry
 }
 
 // waitUntil reports whether a deadline is still ahead, and has the stream woken at it.

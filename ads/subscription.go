@@ -20,7 +20,7 @@ func (s nameSet) has(name string) bool {
 func (s nameSet) add(name string) { s[name] = struct{}{} }
 
 // A subscription is what one stream asks for and holds of one type. What it holds is
-// a shared version and a few exceptions, so a change costs a stream only its size.
+// a shared entry and a few exceptions, so a change costs a stream only its size.
 type subscription struct {
 	generator
 	delta bool
@@ -32,13 +32,13 @@ type subscription struct {
 	// named ends the old form of wildcard, which is a list that was always empty.
 	named bool
 	// resumed is the first request of a proxy that reconnects, until it has been
-	// compared with a version.
+	// compared with an entry.
 	resumed *request
 	// owed says that a response is due even if it is empty, as Envoy's start-up awaits one.
 	owed bool
 
-	// base is the version that the proxy holds, once the unsent names have gone out.
-	base   *cache.Version
+	// base is the entry that the proxy holds, once the unsent names have gone out.
+	base   *cache.Entry
 	unsent nameSet
 	// leftovers are the resources that the proxy holds and base lacks.
 	leftovers map[string]*leftover
@@ -59,15 +59,15 @@ type subscription struct {
 
 	plugins pluginTrial
 
-	// judged is the newest version that the proxy has answered for, and accepted the newest
+	// judged is the newest entry that the proxy has answered for, and accepted the newest
 	// of which it refused nothing. Of acked it has also asked for all that it will.
-	judged, accepted, acked *cache.Version
+	judged, accepted, acked *cache.Entry
 }
 
-// A leftover is a resource that outlives its version, for the requests that still use it.
+// A leftover is a resource that outlives its entry, for the requests that still use it.
 type leftover struct {
-	// from is the last version that had it, and nil if it was held before this stream.
-	from *cache.Version
+	// from is the last entry that had it, and nil if it was held before this stream.
+	from *cache.Entry
 	// resource is nil if its content is unknown.
 	resource *wire.Resource
 	// goneAt is the first revision that lacks it.
@@ -164,18 +164,18 @@ func (s *subscription) drop(name string) {
 	}
 }
 
-// advance makes version the base, and notes what that leaves to send. If retain is
-// set, what the version lacks becomes a leftover in place of being removed.
-func (s *subscription) advance(version *cache.Version, retain bool) {
+// advance makes entry the base, and notes what that leaves to send. If retain is
+// set, what the entry lacks becomes a leftover in place of being removed.
+func (s *subscription) advance(entry *cache.Entry, retain bool) {
 	previous := s.base
-	if s.base = version; !s.opened || previous == version {
+	if s.base = entry; !s.opened || previous == entry {
 		return
 	}
-	for name, resource := range s.table(version).Changes(s.table(previous)) {
+	for name, resource := range s.table(entry).Changes(s.table(previous)) {
 		switch kept := s.leftovers[name]; {
 		case !s.wants(name):
 		case resource == nil && retain:
-			s.leftovers[name] = &leftover{from: previous, resource: s.table(previous).Get(name), goneAt: version.Revision()}
+			s.leftovers[name] = &leftover{from: previous, resource: s.table(previous).Get(name), goneAt: entry.Revision()}
 		case kept == nil || !resource.Equal(kept.resource):
 			delete(s.leftovers, name)
 			s.unsent.add(name)

@@ -31,6 +31,8 @@ const serverCluster = "xdskit|server"
 
 // DynamicOptions say how a proxy reaches its server. Only Server is required.
 type DynamicOptions struct {
+	_ [0]func() // not comparable, so that it can gain any field
+
 	// Server is the xDS server's HOST:PORT.
 	Server string
 	// StateOfTheWorld selects that protocol in place of delta. It sends more, and can

@@ -1,6 +1,7 @@
 package bootstrap_test
 
 import (
+	"encoding/json"
 	"errors"
 	"strings"
 	"testing"
@@ -123,5 +124,19 @@ func TestProxyOfRefusesOtherNodes(t *testing.T) {
 		if _, err := bootstrap.ProxyOf(node); !errors.Is(err, model.ErrInvalidProxy) {
 			t.Errorf("the node %v gave the error %v", node, err)
 		}
+	}
+}
+
+// Running proxies hold these keys while their server is upgraded.
+func TestNodeMetadataStaysAsReleased(t *testing.T) {
+	node := bootstrap.Node(model.Proxy{
+		Kind: model.Sidecar, Namespace: "shop", Name: "web", Dialect: model.Nginx, ClusterID: "east", Network: "one",
+		Locality: "eu/a", Labels: "app=web", Capture: model.CaptureNone, Inbound: "80:8080/http",
+	}, "")
+	got, err := json.Marshal(node.Metadata.AsMap())
+	const want = `{"xdskit":{"capture":"none","clusterID":"east","dialect":"nginx","inbound":"80:8080/http","kind":"sidecar",` +
+		`"labels":"app=web","locality":"eu/a","name":"web","namespace":"shop","network":"one"}}`
+	if err != nil || string(got) != want {
+		t.Errorf("got %s and the error %v", got, err)
 	}
 }

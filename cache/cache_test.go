@@ -117,29 +117,31 @@ func TestWatchSignalsOnlyChangesOfItsClass(t *testing.T) {
 	c := must(cache.New(model.Options{}))
 	watch := must(c.Watch(workload.Proxy()))
 	defer watch.Close()
-	if watch.Current() != nil {
-		t.Error("there is a version before the first set")
+	if _, ok := watch.Current(); ok {
+		t.Error("there is an entry before the first set")
 	}
 	set := must(model.NewSet(workload.Objects(workload.Hosts, 2)...))
 	c.Store(set)
 	<-watch.Changed()
-	first := watch.Current()
+	first, _ := watch.Current()
 
 	unrelated := c.Store(must(set.With(workload.Service(99))))
 	if len(watch.Changed()) > 0 || !first.Includes(unrelated) {
-		t.Error("an unused Service made a new version")
+		t.Error("an unused Service made a new entry")
 	}
 	same := must(c.SetOptions(model.Options{AssumeRefs: true}))
 	if len(watch.Changed()) > 0 || !first.Includes(same) {
-		t.Error("an option without effect made a new version")
+		t.Error("an option without effect made a new entry")
 	}
 	mapped := must(c.SetOptions(model.Options{Listeners: model.ListenerOptions{PortMap: map[uint16]uint16{8080: 9090}}}))
 	<-watch.Changed()
-	delta := translate.Diff(first.Result(), watch.Current().Result())
+	second, _ := watch.Current()
+	delta := translate.Diff(first.Result(), second.Result())
 	if first.Includes(mapped) || len(delta) != 1 || len(delta[translate.ListenerType].Changed) != 1 {
 		t.Errorf("a port map gives the delta %v", delta)
 	}
-	if _, err := c.SetOptions(model.Options{MaxClasses: -1}); err == nil || watch.Current().Revision() != mapped {
+	_, err := c.SetOptions(model.Options{MaxClasses: -1})
+	if last, _ := watch.Current(); err == nil || last.Revision() != mapped {
 		t.Errorf("bad options give %v", err)
 	}
 }

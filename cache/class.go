@@ -15,9 +15,9 @@ const defaultMaxClasses = 1024
 // reads have one each, but the same id and output. The state lock guards it.
 type class struct {
 	id engine.Class
-	// output and version are nil before the first set.
+	// output and entry are nil before the first set.
 	output   *engine.Output
-	version  *Version
+	entry    *Entry
 	watches  map[*Watch]struct{}
 	lastUsed atomic.Uint64
 }
@@ -26,11 +26,11 @@ func (k *class) update(output *engine.Output, set model.Set, revision Revision) 
 	unchanged := k.output != nil && output.SameContent(k.output)
 	k.output = output
 	if unchanged {
-		k.version.through.Store(uint64(revision))
+		k.entry.through.Store(uint64(revision))
 		return
 	}
-	k.version = &Version{result: (*translate.Result)(output), set: set, since: revision}
-	k.version.through.Store(uint64(revision))
+	k.entry = &Entry{result: (*translate.Result)(output), set: set, since: revision}
+	k.entry.through.Store(uint64(revision))
 	for w := range k.watches {
 		w.signal()
 	}

@@ -65,7 +65,7 @@ func TestRemovingAClusterEqualsNeverHavingHadIt(t *testing.T) {
 			}
 			c.Store(whole.WithoutCluster(removed))
 
-			others := slices.DeleteFunc(slices.Clone(objects), func(o model.Object) bool { return must(model.KeyOf(o)).Cluster == removed })
+			others := slices.DeleteFunc(slices.Clone(objects), func(o model.Object) bool { return must(model.KeyOf(o)).ClusterID == removed })
 			never := must(model.NewSet(others...))
 			for _, proxy := range t.proxies {
 				mustMatch(t, fmt.Sprintf("without %s, %#v", removed, proxy), must(translate.Build(never, proxy, t.options)), must(c.Get(proxy)))

@@ -34,7 +34,7 @@ func (c *Cache) Watch(proxy model.Proxy) (*Watch, error) {
 	return w, nil
 }
 
-// Changed receives once after any number of new versions, but not for the one that was
+// Changed receives once after any number of new entries, but not for the one that was
 // current when the watch began. It is never closed.
 func (w *Watch) Changed() <-chan struct{} { return w.changed }
 
@@ -45,11 +45,11 @@ func (w *Watch) signal() {
 	}
 }
 
-// Current returns the newest version, or nil before the first set.
-func (w *Watch) Current() *Version {
+// Current returns the newest entry, or false before the first set.
+func (w *Watch) Current() (*Entry, bool) {
 	w.cache.state.RLock()
 	defer w.cache.state.RUnlock()
-	return w.class.version
+	return w.class.entry, w.class.entry != nil
 }
 
 // Close ends the watch. It may be called again.
@@ -60,9 +60,9 @@ func (w *Watch) Close() {
 	w.class.lastUsed.Store(w.cache.uses.Add(1))
 }
 
-// Version is a class's result over the revisions that leave its resources and
+// Entry is a class's result over the revisions that leave its resources and
 // problems as they are. It is safe for concurrent use.
-type Version struct {
+type Entry struct {
 	result  *translate.Result
 	set     model.Set
 	since   Revision
@@ -70,13 +70,13 @@ type Version struct {
 }
 
 // Result returns the class's result.
-func (v *Version) Result() *translate.Result { return v.result }
+func (e *Entry) Result() *translate.Result { return e.result }
 
 // Set returns the set that the result was first built from.
-func (v *Version) Set() model.Set { return v.set }
+func (e *Entry) Set() model.Set { return e.set }
 
 // Revision returns the revision at which the result was first built.
-func (v *Version) Revision() Revision { return v.since }
+func (e *Entry) Revision() Revision { return e.since }
 
 // Includes reports whether the result is that of the given revision or a later one.
-func (v *Version) Includes(revision Revision) bool { return uint64(revision) <= v.through.Load() }
+func (e *Entry) Includes(revision Revision) bool { return uint64(revision) <= e.through.Load() }

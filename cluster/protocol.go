@@ -22,7 +22,7 @@ func protocolOptions(s Spec) map[string]*anypb.Any {
 	if s.Policy.TLS != nil && s.Policy.TLS.NameFromRequest {
 		options.UpstreamHttpProtocolOptions = &corev3.UpstreamHttpProtocolOptions{
 			AutoSni:           true,
-			AutoSanValidation: s.Policy.TLS.Authority.Name != "" && !s.Policy.TLS.KeepNames,
+			AutoSanValidation: s.Policy.TLS.CA.Name != "" && !s.Policy.TLS.KeepNames,
 		}
 	}
 	if s.Protocol == HTTP1 && proto.Size(options) == 0 {

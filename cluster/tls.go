@@ -22,8 +22,8 @@ const maxServerNameLength = 255
 // TLS has a cluster's connections encrypted.
 type TLS struct {
 	ServerName string
-	// Authority signs the backend's certificate. Without one, any is believed.
-	Authority Secret
+	// CA signs the backend's certificate. Without one, any is believed.
+	CA Secret
 	// Names are those of which that certificate must have one, if any. A URI that ends
 	// in "/" stands for all below it.
 	Names []string
@@ -48,8 +48,8 @@ type TLS struct {
 type Secret struct {
 	Name   string
 	Source ConfigSource
-	// Patience is how long its cluster or listener waits for it at first. Zero means 15 seconds.
-	Patience time.Duration
+	// InitialFetchTimeout is how long its cluster or listener waits for it at first. Zero means 15 seconds.
+	InitialFetchTimeout time.Duration
 }
 
 // Validate reports all that is wrong with a reference, which may be zero.
@@ -57,13 +57,13 @@ func (s Secret) Validate() error {
 	if s == (Secret{}) {
 		return nil
 	}
-	return cmp.Or(check.Name(s.Name), s.Source.Validate(), check.Timeout(&s.Patience))
+	return cmp.Or(check.Name(s.Name), s.Source.Validate(), check.Timeout(&s.InitialFetchTimeout))
 }
 
 // Build returns the reference as an Envoy message.
 func (s Secret) Build() *tlsv3.SdsSecretConfig {
 	source := s.Source.Build()
-	source.InitialFetchTimeout = durationIfSet(s.Patience)
+	source.InitialFetchTimeout = durationIfSet(s.InitialFetchTimeout)
 	return &tlsv3.SdsSecretConfig{Name: s.Name, SdsConfig: source}
 }
 
@@ -74,9 +74,9 @@ func (t TLS) Validate() error {
 		faults.Add("serverName", check.Name(t.ServerName))
 		faults.Require(len(t.ServerName) <= maxServerNameLength, "serverName", "is longer than 255 bytes")
 	}
-	faults.Add("authority", t.Authority.Validate())
+	faults.Add("ca", t.CA.Validate())
 	faults.Add("certificate", t.Certificate.Validate())
-	faults.Require(len(t.Names) == 0 || t.Authority.Name != "", "names", "need an authority")
+	faults.Require(len(t.Names) == 0 || t.CA.Name != "", "names", "need an authority")
 	for i, name := range t.Names {
 		faults.AddItem("names", i, check.Name(name))
 	}
@@ -118,8 +118,8 @@ func (t TLS) build() *tlsv3.UpstreamTlsContext {
 	if t.Certificate.Name != "" {
 		common.TlsCertificateSdsSecretConfigs = []*tlsv3.SdsSecretConfig{t.Certificate.Build()}
 	}
-	if t.Authority.Name != "" {
-		tlscontext.Verify(common, t.Authority.Build(), rules)
+	if t.CA.Name != "" {
+		tlscontext.Verify(common, t.CA.Build(), rules)
 	}
 	return &tlsv3.UpstreamTlsContext{Sni: t.ServerName, CommonTlsContext: common}
 }
@@ -128,7 +128,7 @@ func (t TLS) useProviders(common *tlsv3.CommonTlsContext, rules *tlsv3.Certifica
 	if t.Certificate.Name != "" {
 		common.TlsCertificateProviderInstance = &tlsv3.CertificateProviderPluginInstance{InstanceName: t.Certificate.Name}
 	}
-	rules.CaCertificateProviderInstance = &tlsv3.CertificateProviderPluginInstance{InstanceName: t.Authority.Name}
+	rules.CaCertificateProviderInstance = &tlsv3.CertificateProviderPluginInstance{InstanceName: t.CA.Name}
 	for _, typed := range rules.MatchTypedSubjectAltNames {
 		rules.MatchSubjectAltNames = append(rules.MatchSubjectAltNames, typed.Matcher) //nolint:staticcheck // gRPC reads only this form
 	}

@@ -31,7 +31,7 @@ func (o *ownership) serves(key model.Key, object model.Object) bool {
 		if field+annotation != "" { // which of the two counts depends on a proxy's dialect
 			return ownsClass(field) || ownsClass(annotation)
 		}
-		return o.defaults[key.Cluster] == nil || ownsClass(o.defaults[key.Cluster].Name)
+		return o.defaults[key.ClusterID] == nil || ownsClass(o.defaults[key.ClusterID].Name)
 	case *api.KnativeIngress:
 		return ownsClass(object.Annotations[api.KnativeClassAnnotation])
 	}
@@ -54,8 +54,8 @@ func (o *ownership) findDefaults() {
 		if !ok || class.Annotations[networkingv1.AnnotationIsDefaultIngressClass] != "true" {
 			continue
 		}
-		if other := o.defaults[key.Cluster]; other == nil || originOf(class).NewestFirst(originOf(other)) < 0 {
-			o.defaults[key.Cluster] = class
+		if other := o.defaults[key.ClusterID]; other == nil || originOf(class).NewestFirst(originOf(other)) < 0 {
+			o.defaults[key.ClusterID] = class
 		}
 	}
 }

@@ -63,12 +63,12 @@ func (p *proxies) follow(callbacks ads.Callbacks, wake func()) ads.Callbacks {
 	}
 	applied := callbacks.Applied
 	callbacks.Connected, callbacks.Disconnected = counting(callbacks.Connected, 1), counting(callbacks.Disconnected, -1)
-	callbacks.Applied = func(client ads.Client, version *cache.Version) {
+	callbacks.Applied = func(client ads.Client, entry *cache.Entry) {
 		if bearsOnStatus(client.Proxy) {
 			wake()
 		}
 		if applied != nil {
-			applied(client, version)
+			applied(client, entry)
 		}
 	}
 	return callbacks
@@ -83,7 +83,7 @@ func (p *proxies) count(proxy model.Proxy, step int) {
 	defer p.mutex.Unlock()
 	present, known := p.connected[proxy]
 	if !known {
-		for _, cluster := range slices.Concat(p.configClusters, []string{proxy.Cluster}) {
+		for _, cluster := range slices.Concat(p.configClusters, []string{proxy.ClusterID}) {
 			if joined := fleetOf(cluster, proxy.Kind, proxy.Namespace, proxy.Name); !slices.Contains(present.fleets, joined) {
 				present.fleets = append(present.fleets, joined)
 			}

@@ -109,7 +109,7 @@ func (s *served) restate(key model.Key, r *rollout) {
 
 func (s *served) putState(key model.Key, state model.Object) {
 	if before, _ := s.set.Get(key); !reflect.DeepEqual(before.Object, state) {
-		s.edit([]model.Object{model.Located{Object: state, Cluster: key.Cluster}}, nil)
+		s.edit([]model.Object{model.Located{Object: state, ClusterID: key.ClusterID}}, nil)
 	}
 }
 

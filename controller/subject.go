@@ -47,7 +47,7 @@ func newSubject(f fleet, object metav1.Object) subject {
 }
 
 func gatewaySubject(key model.Key, gateway *gatewayv1.Gateway, computed *gatewayv1.GatewayStatus) subject {
-	s := newSubject(fleetOf(key.Cluster, model.Gateway, key.Namespace, key.Name), gateway)
+	s := newSubject(fleetOf(key.ClusterID, model.Gateway, key.Namespace, key.Name), gateway)
 	condition := meta.FindStatusCondition(computed.Conditions, programmed)
 	s.isGateway, s.servable = true, condition != nil && condition.Reason != string(gatewayv1.GatewayReasonInvalid)
 	isProgrammed := func(conditions []metav1.Condition) bool {
@@ -61,7 +61,7 @@ func gatewaySubject(key model.Key, gateway *gatewayv1.Gateway, computed *gateway
 }
 
 func knativeSubject(key model.Key, ingress *api.KnativeIngress, computed *model.KnativeStatus) subject {
-	s := newSubject(fleetOf(key.Cluster, model.Ingress, "", ingress.Annotations[api.KnativeClassAnnotation]), ingress)
+	s := newSubject(fleetOf(key.ClusterID, model.Ingress, "", ingress.Annotations[api.KnativeClassAnnotation]), ingress)
 	hasAddress := len(computed.PublicLoadBalancer.Ingress)+len(computed.PrivateLoadBalancer.Ingress) > 0
 	s.servable = hasAddress && !slices.ContainsFunc(computed.Conditions, func(c model.KnativeCondition) bool { return c.Status == metav1.ConditionFalse })
 	written, err := model.WrittenStatus(ingress)

@@ -73,7 +73,7 @@ func TestOneProxyServesTwoClusters(t *testing.T) {
 	serverAddress := freeAddress(t).String()
 	startServer(t, serverAddress, c, ads.Config{RemovalGrace: removalGrace}, &lossyLink{})
 	for _, proxy := range []model.Proxy{edgeProxy(), {Kind: model.Ingress, Name: "public"}} {
-		proxy.Cluster = "east"
+		proxy.ClusterID = "east"
 		dynamic, err := bootstrap.Dynamic(proxy, bootstrap.DynamicOptions{Server: serverAddress})
 		must(t, err)
 		envoytest.Start(t, dynamic)

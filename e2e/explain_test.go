@@ -58,7 +58,7 @@ func TestExplainAgreesWithEnvoy(t *testing.T) {
 				options.Hooks, options.Mesh.Identity = model.Hooks{}, nil
 				proxies := random.Proxies()
 				if flavour == "istio" {
-					proxies = []model.Proxy{proxies[4], {Kind: model.Sidecar, Namespace: "a", Capture: model.CaptureNone, Cluster: proxies[4].Cluster}}
+					proxies = []model.Proxy{proxies[4], {Kind: model.Sidecar, Namespace: "a", Capture: model.CaptureNone, ClusterID: proxies[4].ClusterID}}
 				}
 				for _, proxy := range proxies[:2] {
 					result, err := translate.Build(set, proxy, options)

@@ -98,5 +98,5 @@ func throwawayIdentityFiles(t *testing.T) *model.IdentityFiles {
 	chain, key := filepath.Join(t.TempDir(), "chain.pem"), filepath.Join(t.TempDir(), "key.pem")
 	must(t, os.WriteFile(chain, pair.Chain, 0o600))
 	must(t, os.WriteFile(key, pair.Key, 0o600))
-	return &model.IdentityFiles{Chain: chain, Key: key, Authority: chain}
+	return &model.IdentityFiles{Chain: chain, Key: key, CA: chain}
 }

@@ -24,7 +24,7 @@ func grpcWithProvider(t *testing.T, config []byte, files *model.IdentityFiles) [
 	must(t, json.Unmarshal(config, &fields))
 	fields["certificate_providers"] = map[string]any{"default": map[string]any{
 		"plugin_name": "file_watcher",
-		"config":      map[string]string{"certificate_file": files.Chain, "private_key_file": files.Key, "ca_certificate_file": files.Authority},
+		"config":      map[string]string{"certificate_file": files.Chain, "private_key_file": files.Key, "ca_certificate_file": files.CA},
 	}}
 	config, err := json.Marshal(fields)
 	must(t, err)

@@ -80,7 +80,7 @@ func useThrowawayFiles(t *testing.T, static *bootstrapv3.Bootstrap) {
 	for _, secret := range static.StaticResources.Secrets {
 		replace(secret.GetTlsCertificate().GetCertificateChain(), files.Chain)
 		replace(secret.GetTlsCertificate().GetPrivateKey(), files.Key)
-		replace(secret.GetValidationContext().GetTrustedCa(), files.Authority)
+		replace(secret.GetValidationContext().GetTrustedCa(), files.CA)
 		if authorities := secret.GetValidationContext(); authorities.GetCrl().GetFilename() != "" {
 			authorities.Crl = nil
 		}

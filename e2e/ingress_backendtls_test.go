@@ -43,7 +43,7 @@ func checkBackendHandshakes(t *testing.T, serve serveIngress, s ingressScenario,
 	}
 	trust := root.secret("trust", "")
 	s.objects = []model.Object{trust, root.secret("client", "proxy.test")}
-	s.options.Backends.SystemAuthorities = tempFile(t, "ca.crt", trust.Data["ca.crt"])
+	s.options.Backends.SystemCAFile = tempFile(t, "ca.crt", trust.Data["ca.crt"])
 	var exchanges []exchange
 	for _, h := range handshakes {
 		annotations := map[string]string{"backend-protocol": "HTTPS"}

@@ -50,7 +50,7 @@ func (a istioAuthority) certificate(name string) *tls.Certificate {
 
 func (a istioAuthority) files(name string) model.IdentityFiles {
 	pair := a.pair(name)
-	return model.IdentityFiles{Chain: tempFile(a.t, "tls.crt", pair.Chain), Key: tempFile(a.t, "tls.key", pair.Key), Authority: tempFile(a.t, "ca.crt", a.Certificate)}
+	return model.IdentityFiles{Chain: tempFile(a.t, "tls.crt", pair.Chain), Key: tempFile(a.t, "tls.key", pair.Key), CA: tempFile(a.t, "ca.crt", a.Certificate)}
 }
 
 // secret returns one with a key pair for a host, and ca.crt. Either may be left out.

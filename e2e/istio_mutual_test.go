@@ -29,7 +29,7 @@ func TestIstioClientCertificates(t *testing.T) {
 - {port: *https, hosts: [by-host.test], tls: {mode: MUTUAL, credentialName: whole, subjectAltNames: [client.test]}}
 - {port: *https, hosts: [by-uri.test], tls: {mode: MUTUAL, credentialName: whole, subjectAltNames: [%[4]q]}}
 - {port: *https, hosts: [optional.test], tls: {mode: OPTIONAL_MUTUAL, credentialName: whole}}
-- {port: *https, hosts: [mesh.test], tls: {mode: ISTIO_MUTUAL}}`, files.Chain, files.Key, files.Authority, account),
+- {port: *https, hosts: [mesh.test], tls: {mode: ISTIO_MUTUAL}}`, files.Chain, files.Key, files.CA, account),
 		objects: []model.Object{
 			authority.secret("whole", "*.test", true), authority.secret("bare", "*.test", false),
 			authority.secret("split", "*.test", false), authority.secret("split-cacert", "", true),

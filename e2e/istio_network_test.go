@@ -34,7 +34,7 @@ func TestIstioNetworks(t *testing.T) {
 		return model.Options{Mesh: model.MeshOptions{
 			Identity:     &model.Identity{Files: new(authority.files(accounts + account))},
 			ClusterLocal: []string{"local.default.svc.cluster.local"},
-			Networks:     []model.Network{{Name: "one", Clusters: []string{"east"}}, {Name: "two", Clusters: []string{"west"}, Gateways: westGateways}},
+			Networks:     []model.Network{{Name: "one", ClusterIDs: []string{"east"}}, {Name: "two", ClusterIDs: []string{"west"}, Gateways: westGateways}},
 		}}
 	}
 	west := istioScenario{

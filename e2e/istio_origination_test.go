@@ -21,7 +21,7 @@ func TestIstioTLSOrigination(t *testing.T) {
 		objects:  []model.Object{authority.secret("trust", "", true), authority.secret("client", "client.test", true)},
 		problems: []model.Reason{model.SecretNotFound, model.InvalidValue, model.NoIdentity, model.UnreadableField},
 	}
-	s.options.Backends.SystemAuthorities = files.Authority
+	s.options.Backends.SystemCAFile = files.CA
 	var exchanges []exchange
 	for _, c := range []struct {
 		name string
@@ -41,7 +41,7 @@ func TestIstioTLSOrigination(t *testing.T) {
 		{"wrong-authority", stranger, "mode: SIMPLE, credentialName: trust, sni: backend.test", nil},
 		{"unchecked", stranger, "mode: SIMPLE, insecureSkipVerify: true", http.Header{}},
 		{"mutual", guarded, "mode: MUTUAL, credentialName: client, sni: backend.test", http.Header{"X-Client": {"client.test"}}},
-		{"mutual-files", guarded, fmt.Sprintf("mode: MUTUAL, sni: backend.test, clientCertificate: %q, privateKey: %q, caCertificates: %q", files.Chain, files.Key, files.Authority),
+		{"mutual-files", guarded, fmt.Sprintf("mode: MUTUAL, sni: backend.test, clientCertificate: %q, privateKey: %q, caCertificates: %q", files.Chain, files.Key, files.CA),
 			http.Header{"X-Client": {"file-client.test"}}},
 		{"simple-shows-none", guarded, "mode: SIMPLE, credentialName: client, sni: backend.test", nil},
 		{"disabled", plain, "mode: DISABLE", http.Header{}},

@@ -51,7 +51,7 @@ func (s istioScenario) serve(t *testing.T) servedGateway {
 	t.Helper()
 	g := servedGateway{
 		gateway: newGateway(t),
-		proxy:   model.Proxy{Kind: model.IstioGateway, Namespace: "default", Name: "edge", Cluster: s.cluster, Locality: s.locality},
+		proxy:   model.Proxy{Kind: model.IstioGateway, Namespace: "default", Name: "edge", ClusterID: s.cluster, Locality: s.locality},
 	}
 	placed := g.place(t, scenario{manifests: s.manifests, backends: s.backends, options: s.options})
 	edge := istioObject("Gateway", "edge", "servers: "+cmp.Or(s.servers, "[{port: {number: 80, protocol: HTTP}, hosts: ['*']}]"))

@@ -62,7 +62,7 @@ func (s *xdsServer) callbacks() ads.Callbacks {
 			defer s.mutex.Unlock()
 			s.rejections = append(s.rejections, rejection)
 		},
-		Applied: func(ads.Client, *cache.Version) {
+		Applied: func(ads.Client, *cache.Entry) {
 			select {
 			case s.applied <- struct{}{}:
 			default:

@@ -37,7 +37,7 @@ func (a sidecarAuthority) files(t *testing.T, name string) *model.IdentityFiles 
 		must(t, os.WriteFile(path, content, 0o600))
 		return path
 	}
-	return &model.IdentityFiles{Chain: write("chain.pem", pair.Chain), Key: write("key.pem", pair.Key), Authority: write("ca.pem", a.Certificate)}
+	return &model.IdentityFiles{Chain: write("chain.pem", pair.Chain), Key: write("key.pem", pair.Key), CA: write("ca.pem", a.Certificate)}
 }
 
 // config returns one that shows the certificate of a name.

@@ -59,7 +59,7 @@ func newClusterReader(w *Watcher, id string, config *rest.Config) (*clusterReade
 	if config == nil {
 		return nil, errors.New("the client configuration is nil")
 	}
-	if _, err := model.KeyOf(model.Located{Cluster: id, Object: &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: metav1.NamespaceDefault}}}); err != nil {
+	if _, err := model.KeyOf(model.Located{ClusterID: id, Object: &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: metav1.NamespaceDefault}}}); err != nil {
 		return nil, errors.New("the id must be printable text")
 	}
 	api, err := kubeclient.New(config)

@@ -123,7 +123,7 @@ func newItem(cluster string, object *unstructured.Unstructured) (*item, error) {
 	if err != nil {
 		return nil, err
 	}
-	alone, err := model.NewSet(model.Located{Object: trimmed, Cluster: cluster})
+	alone, err := model.NewSet(model.Located{Object: trimmed, ClusterID: cluster})
 	for key, located := range alone.All() {
 		if meta, ok := located.Object.(kind.Object); ok {
 			return &item{key, located, meta}, nil

@@ -21,7 +21,7 @@ import (
 )
 
 func inCluster(id string, key model.Key) model.Key {
-	key.Cluster = id
+	key.ClusterID = id
 	return key
 }
 

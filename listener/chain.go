@@ -23,7 +23,7 @@ type Chain struct {
 	// Filters run in order, before the router.
 	Filters []HTTPFilter
 	// Headers replace a client's own before a route is picked.
-	Headers []Header
+	Headers []TrustedHeader
 	// Sidecar passes requests on as they came, since the proxy is not their first hop.
 	Sidecar bool
 	// Source is where Routes come from.

@@ -17,8 +17,8 @@ import (
 
 // ClientCheck has a chain ask for clients' certificates.
 type ClientCheck struct {
-	// Authority signs them.
-	Authority cluster.Secret
+	// CA signs them.
+	CA cluster.Secret
 	// Optional also admits a client that shows none.
 	Optional bool
 	// Untrusted also admits one whose certificate fails the check, for routes to tell apart.
@@ -36,7 +36,7 @@ type ClientCheck struct {
 // Validate reports all that would make Envoy refuse the listener.
 func (c ClientCheck) Validate() error {
 	var faults check.Faults
-	faults.Add("authority", cmp.Or(check.Name(c.Authority.Name), c.Authority.Validate()))
+	faults.Add("ca", cmp.Or(check.Name(c.CA.Name), c.CA.Validate()))
 	for i, name := range c.Names {
 		faults.AddItem("names", i, check.Name(name))
 	}
@@ -70,5 +70,5 @@ func (c *ClientCheck) apply(context *tlsv3.DownstreamTlsContext) {
 		context.DisableStatefulSessionResumption = true
 	}
 	context.RequireClientCertificate = wrapperspb.Bool(!c.Optional)
-	tlscontext.Verify(context.CommonTlsContext, c.Authority.Build(), rules)
+	tlscontext.Verify(context.CommonTlsContext, c.CA.Build(), rules)
 }

@@ -2,6 +2,7 @@ package listener
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	tcpproxyv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/network/tcp_proxy/v3"
@@ -29,7 +30,7 @@ type Forward struct {
 type Backend struct {
 	// Cluster is left zero for a backend that could not be resolved. Its share is closed.
 	Cluster cluster.Name
-	// Weight is relative to the other backends'. Zero means 1.
+	// Weight is relative to the other backends'. If all are zero, they share equally.
 	Weight uint32
 }
 
@@ -47,6 +48,18 @@ func (f Forward) Validate() error {
 
 func (b Backend) name() cluster.Name { return cmp.Or(b.Cluster, cluster.Named(wire.UnresolvedCluster)) }
 
+// withShares returns the backends that get traffic, each with a weight above zero.
+func withShares(backends []Backend) []Backend {
+	if weighted := slices.DeleteFunc(slices.Clone(backends), func(b Backend) bool { return b.Weight == 0 }); len(weighted) > 0 {
+		return weighted
+	}
+	equal := slices.Clone(backends)
+	for i := range equal {
+		equal[i].Weight = 1
+	}
+	return equal
+}
+
 func (f Forward) build() *tcpproxyv3.TcpProxy {
 	built := &tcpproxyv3.TcpProxy{StatPrefix: "tcp", IdleTimeout: durationOr(f.IdleTimeout, defaultIdleTimeout)}
 	if f.MaxAge > 0 {
@@ -55,13 +68,14 @@ func (f Forward) build() *tcpproxyv3.TcpProxy {
 	if f.HashClientAddress {
 		built.HashPolicy = []*typev3.HashPolicy{{PolicySpecifier: &typev3.HashPolicy_SourceIp_{SourceIp: &typev3.HashPolicy_SourceIp{}}}}
 	}
-	if len(f.Backends) == 1 {
-		built.ClusterSpecifier = &tcpproxyv3.TcpProxy_Cluster{Cluster: f.Backends[0].name().String()}
+	backends := withShares(f.Backends)
+	if len(backends) == 1 {
+		built.ClusterSpecifier = &tcpproxyv3.TcpProxy_Cluster{Cluster: backends[0].name().String()}
 		return built
 	}
 	weighted := &tcpproxyv3.TcpProxy_WeightedCluster{}
-	for _, b := range f.Backends {
-		weighted.Clusters = append(weighted.Clusters, &tcpproxyv3.TcpProxy_WeightedCluster_ClusterWeight{Name: b.name().String(), Weight: max(b.Weight, 1)})
+	for _, b := range backends {
+		weighted.Clusters = append(weighted.Clusters, &tcpproxyv3.TcpProxy_WeightedCluster_ClusterWeight{Name: b.name().String(), Weight: b.Weight})
 	}
 	built.ClusterSpecifier = &tcpproxyv3.TcpProxy_WeightedClusters{WeightedClusters: weighted}
 	return built

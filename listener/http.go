@@ -19,9 +19,10 @@ import (
 const (
 	defaultIdleTimeout = time.Hour
 	maxHeadersKiB      = 8192
-	// DefaultStreamIdleTimeout applies where [HTTPSettings] gives none.
-	DefaultStreamIdleTimeout = 5 * time.Minute
 )
+
+// DefaultStreamIdleTimeout applies where [HTTPSettings] gives none.
+const DefaultStreamIdleTimeout = 5 * time.Minute
 
 // HTTPSettings tune a chain's connection manager. The zero value suits a proxy
 // that clients reach directly.

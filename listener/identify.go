@@ -11,8 +11,8 @@ import (
 	"github.com/xdskit/xdskit/internal/wire"
 )
 
-// Header is one that the proxy vouches for.
-type Header struct {
+// TrustedHeader is a header that the proxy vouches for.
+type TrustedHeader struct {
 	Name string
 	// Format is an Envoy format string. Where it gives nothing, the header is only removed.
 	Format string
@@ -45,7 +45,7 @@ func identifyClients(manager *hcmv3.HttpConnectionManager, c Chain) {
 }
 
 // buildEarlyHeaders removes each first: an empty value would leave the client's in place.
-func buildEarlyHeaders(headers []Header) *earlymutationv3.HeaderMutation {
+func buildEarlyHeaders(headers []TrustedHeader) *earlymutationv3.HeaderMutation {
 	built := &earlymutationv3.HeaderMutation{}
 	for _, header := range headers {
 		built.Mutations = append(built.Mutations, &mutationv3.HeaderMutation{Action: &mutationv3.HeaderMutation_Remove{Remove: header.Name}})

@@ -59,10 +59,10 @@ type Interception uint8
 const (
 	// NoInterception is for connections that are made to the listener itself.
 	NoInterception Interception = iota
-	// Restore picks chains by the address that a connection was bound for.
-	Restore
-	// HandOver also passes it to the Virtual listener for that address, if there is one.
-	HandOver
+	// OriginalDestination picks chains by the address that a connection was bound for.
+	OriginalDestination
+	// UseOriginalDestination also passes it to the Virtual listener for that address, if there is one.
+	UseOriginalDestination
 	// Virtual opens no port.
 	Virtual
 )
@@ -108,7 +108,7 @@ func Build(s Spec) *listenerv3.Listener {
 		built.AdditionalAddresses = append(built.AdditionalAddresses, &listenerv3.AdditionalAddress{Address: buildAddress(address, s.Port)})
 	}
 	switch s.Interception {
-	case HandOver:
+	case UseOriginalDestination:
 		built.UseOriginalDst = wrapperspb.Bool(true)
 	case Virtual:
 		built.BindToPort = wrapperspb.Bool(false)
@@ -141,7 +141,7 @@ func buildListenerFilters(s Spec) []*listenerv3.ListenerFilter {
 			ConfigType: &listenerv3.ListenerFilter_TypedConfig{TypedConfig: wire.Pack(config)},
 		})
 	}
-	if s.Interception == Restore {
+	if s.Interception == OriginalDestination {
 		add("original_dst", &originaldstv3.OriginalDst{})
 	}
 	if s.ProxyProtocol {

@@ -2,6 +2,7 @@ package listener
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"time"
@@ -45,8 +46,17 @@ type Tracing struct {
 	ServiceName string `yaml:"serviceName"`
 	// SamplePercent is the share of untraced requests that start a trace. Nil means 100.
 	SamplePercent *float64 `yaml:"samplePercent"`
-	// ByRoute lets a route replace that share.
+	// ByRoute must be set for the SamplePercent of a route's own tracing settings to count.
 	ByRoute bool `yaml:"-"`
+}
+
+// Format keeps the token out of whatever prints the settings.
+func (t Tracing) Format(f fmt.State, verb rune) {
+	type settings Tracing // which has no Format
+	if t.Token != "" {
+		t.Token = "[redacted]"
+	}
+	_, _ = fmt.Fprintf(f, fmt.FormatString(f, verb), settings(t)) // fmt reports its own write errors
 }
 
 func (t Tracing) validate() error {

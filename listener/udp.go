@@ -46,7 +46,7 @@ func (s UDPSpec) Validate() error {
 func BuildUDP(s UDPSpec) *listenerv3.Listener {
 	address := buildAddress(cmp.Or(s.Address, netip.IPv4Unspecified()), s.Port)
 	address.GetSocketAddress().Protocol, address.GetSocketAddress().Ipv4Compat = corev3.SocketAddress_UDP, s.DualStack
-	proxy := &udpproxyv3.UdpProxyConfig{StatPrefix: "udp", RouteSpecifier: &udpproxyv3.UdpProxyConfig_Matcher{Matcher: splitClients(s.Backends)}}
+	proxy := &udpproxyv3.UdpProxyConfig{StatPrefix: "udp", RouteSpecifier: &udpproxyv3.UdpProxyConfig_Matcher{Matcher: splitClients(withShares(s.Backends))}}
 	return &listenerv3.Listener{
 		Name:    s.Name,
 		Address: address,
@@ -62,12 +62,12 @@ func splitClients(backends []Backend) *xdsmatcherv3.Matcher {
 	const million = 1_000_000
 	var total, passed uint64
 	for _, b := range backends {
-		total += uint64(max(b.Weight, 1))
+		total += uint64(b.Weight)
 	}
 	last := len(backends) - 1
 	list := &xdsmatcherv3.Matcher_MatcherList{}
 	for _, b := range backends[:last] {
-		passed += uint64(max(b.Weight, 1))
+		passed += uint64(b.Weight)
 		list.Matchers = append(list.Matchers, &xdsmatcherv3.Matcher_MatcherList_FieldMatcher{
 			Predicate: sourcePortsUpTo(uint32(passed * million / total)),
 			OnMatch:   sendTo(b),

@@ -126,7 +126,7 @@ func (r *sectionReader) read(node *yaml.Node, path string, implied schema.GroupV
 		r.skip(node, fault)
 		return
 	}
-	located := model.Located{Object: object, Cluster: object.GetAnnotations()[clusterAnnotation]}
+	located := model.Located{Object: object, ClusterID: object.GetAnnotations()[clusterAnnotation]}
 	key, err := model.KeyOf(located)
 	if err != nil {
 		r.skip(node, &refusal{Field: "metadata", Message: err.Error()})

@@ -27,6 +27,8 @@ const (
 // Loader reads manifests. The zero value is ready to use. It keeps no state, and so is safe for
 // concurrent use as long as only one call reads Stdin.
 type Loader struct {
+	_ [0]func() // not comparable, so that it can gain any field
+
 	// Namespace is given to objects that need one and have none. Empty means "default".
 	Namespace string
 	// Stdin is what the path "-" reads. Without it, that path is an error.

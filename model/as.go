@@ -8,15 +8,16 @@ import (
 	"github.com/xdskit/xdskit/internal/kind"
 )
 
-// ErrNotFound is what [As] returns for a nil object.
+// ErrNotFound is what [As] returns for a nil object, or a [Located] without one.
 var ErrNotFound = errors.New("the object is not found")
 
 // As returns an object as a struct with the same JSON, whether it was added as that
-// struct or read from a manifest. The result must not be modified.
+// struct or read from a manifest. It takes a [Located] for the object in it. The result must not be modified.
 //
 // A field of its spec that the struct lacks, or that has the wrong type, is an error:
 // a [Problem] that names it. Other fields that do not fit are left out.
 func As[T any](object Object) (*T, error) {
+	object = locate(object).Object
 	if typed, ok := any(object).(*T); ok {
 		return typed, nil
 	}

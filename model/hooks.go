@@ -96,17 +96,24 @@ type HTTPFilter struct {
 	Config func(HookContext) (proto.Message, error)
 }
 
-// FilterPosition is a place in the chain of HTTP filters, which ends in the router.
+// FilterPosition is a hook's place in the chain of HTTP filters. A request meets, in order:
+//
+//  1. xdskit's own CORS, address lists and limits;
+//  2. the plugins of [PhaseAuthn];
+//  3. xdskit's own authentication, and [PositionAuthenticate];
+//  4. the plugins of [PhaseAuthz];
+//  5. [PositionAuthorize], [PositionLimit] and [PositionTransform];
+//  6. the plugins of [PhaseStats], those without a phase, and the router.
 type FilterPosition string
 
 const (
-	// PositionAuthenticate comes first, since all else may depend on who the client is.
+	// PositionAuthenticate finds out who the client is, on which the others may depend.
 	PositionAuthenticate FilterPosition = "authenticate"
-	// PositionAuthorize refuses requests before they use up a limit.
+	// PositionAuthorize refuses requests before they use up a limit of PositionLimit.
 	PositionAuthorize FilterPosition = "authorize"
 	// PositionLimit refuses requests before any work is spent on them.
 	PositionLimit FilterPosition = "limit"
-	// PositionTransform comes last, so that the guards see a request as it was sent.
+	// PositionTransform changes requests, once the others have seen them as they were sent.
 	PositionTransform FilterPosition = "transform"
 )
 

@@ -9,8 +9,8 @@ import (
 
 // Key identifies an object in a [Set], whatever its API version.
 type Key struct {
-	// Cluster is empty for objects that were given none. See [Located].
-	Cluster     string
+	// ClusterID is empty for objects that were given none. See [Located].
+	ClusterID   string
 	Group, Kind string
 	// Namespace is empty for a cluster-scoped kind.
 	Namespace, Name string
@@ -23,7 +23,7 @@ func NewKey(kind schema.GroupKind, namespace, name string) Key {
 
 // Sibling returns the key of another object in the same cluster.
 func (k Key) Sibling(kind schema.GroupKind, namespace, name string) Key {
-	return Key{Cluster: k.Cluster, Group: kind.Group, Kind: kind.Kind, Namespace: namespace, Name: name}
+	return Key{ClusterID: k.ClusterID, Group: kind.Group, Kind: kind.Kind, Namespace: namespace, Name: name}
 }
 
 // GroupKind returns the key's group and kind.
@@ -36,8 +36,8 @@ func (k Key) String() string {
 	if k.Namespace != "" {
 		text = k.Kind + "/" + k.Namespace + "/" + k.Name
 	}
-	if k.Cluster != "" {
-		text += "@" + k.Cluster
+	if k.ClusterID != "" {
+		text += "@" + k.ClusterID
 	}
 	return text
 }
@@ -49,6 +49,6 @@ func (k Key) Compare(other Key) int {
 		strings.Compare(k.Group, other.Group),
 		strings.Compare(k.Namespace, other.Namespace),
 		strings.Compare(k.Name, other.Name),
-		strings.Compare(k.Cluster, other.Cluster),
+		strings.Compare(k.ClusterID, other.ClusterID),
 	)
 }

@@ -31,10 +31,10 @@ type MeshOptions struct {
 // mesh. xdskit issues neither. The zero value asks for Istio's names over ADS, where
 // [Hooks.Resources] can supply them.
 type Identity struct {
-	// Certificate and Authority name the secrets, and are "default" and "ROOTCA" if empty.
+	// Certificate and CA name the secrets, and are "default" and "ROOTCA" if empty.
 	// For a gRPC client, Certificate names the certificate provider of both.
 	Certificate string `yaml:"certificate"`
-	Authority   string `yaml:"authority"`
+	CA          string `yaml:"ca"`
 	// Source serves them, such as the bootstrap's cluster for an agent.
 	Source cluster.ConfigSource `yaml:"source"`
 	// Files, if set, hold them instead.
@@ -45,9 +45,9 @@ type Identity struct {
 
 // IdentityFiles name PEM files on the proxy's machine.
 type IdentityFiles struct {
-	Chain     string `yaml:"chain"`
-	Key       string `yaml:"key"`
-	Authority string `yaml:"authority"`
+	Chain string `yaml:"chain"`
+	Key   string `yaml:"key"`
+	CA    string `yaml:"ca"`
 }
 
 // Network is a group of workloads that can reach each other. Those of another network
@@ -56,9 +56,9 @@ type IdentityFiles struct {
 type Network struct {
 	Name string `yaml:"name"`
 	// An endpoint without the label is on the network that has its address, or else its cluster.
-	CIDRs    []netip.Prefix   `yaml:"cidrs"`
-	Clusters []string         `yaml:"clusters"`
-	Gateways []NetworkGateway `yaml:"gateways"`
+	CIDRs      []netip.Prefix   `yaml:"cidrs"`
+	ClusterIDs []string         `yaml:"clusterIDs"`
+	Gateways   []NetworkGateway `yaml:"gateways"`
 }
 
 // NetworkGateway passes mutual TLS on to the workloads of a network.
@@ -66,8 +66,8 @@ type NetworkGateway struct {
 	Address netip.Addr `yaml:"address"`
 	// Port is 15443 if zero.
 	Port uint16 `yaml:"port"`
-	// Cluster, if set, makes it the one to prefer for that cluster's workloads.
-	Cluster string `yaml:"cluster"`
+	// ClusterID, if set, makes it the one to prefer for that cluster's workloads.
+	ClusterID string `yaml:"clusterID"`
 }
 
 func (o MeshOptions) validate() error {
@@ -92,14 +92,14 @@ func (o MeshOptions) validate() error {
 func (i Identity) validate() error {
 	var faults check.Faults
 	faults.Add("certificate", check.Name(cmp.Or(i.Certificate, "default")))
-	faults.Add("authority", check.Name(cmp.Or(i.Authority, "default")))
+	faults.Add("ca", check.Name(cmp.Or(i.CA, "default")))
 	faults.Add("source", i.Source.Validate())
 	faults.Add("trustDomain", check.Hostname(cmp.Or(i.TrustDomain, DefaultClusterDomain)))
 	if i.Files != nil {
 		faults.Require(i.Source == cluster.ConfigSource{}, "files", "cannot be combined with source")
 		faults.Add("files.chain", check.FilePath(i.Files.Chain))
 		faults.Add("files.key", check.FilePath(i.Files.Key))
-		faults.Add("files.authority", check.FilePath(i.Files.Authority))
+		faults.Add("files.ca", check.FilePath(i.Files.CA))
 	}
 	return faults.Err()
 }

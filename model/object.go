@@ -50,7 +50,7 @@ func KeyOf(object Object) (Key, error) {
 		return Key{}, fmt.Errorf("%T %q: its kind is unknown; set its apiVersion and kind", object, object.GetName())
 	}
 	key := NewKey(groupKind, object.GetNamespace(), object.GetName())
-	key.Cluster = located.Cluster
+	key.ClusterID = located.ClusterID
 	switch {
 	case kind.IsClusterScoped(groupKind):
 		key.Namespace = ""
@@ -63,7 +63,7 @@ func KeyOf(object Object) (Key, error) {
 	if key.Namespace != "" && (check.Name(key.Namespace) != nil || strings.Contains(key.Namespace, "/")) {
 		return Key{}, fmt.Errorf("the namespace of %s %q must be printable text without /", key.Kind, key.Name)
 	}
-	if key.Cluster != "" && check.Name(key.Cluster) != nil {
+	if key.ClusterID != "" && check.Name(key.ClusterID) != nil {
 		return Key{}, fmt.Errorf("the cluster of %s %q must be printable text", key.Kind, key.Name)
 	}
 	return key, nil
@@ -144,7 +144,7 @@ func canonical(key Key, located Located) (Located, error) {
 	if err != nil {
 		return located, fmt.Errorf("%s: %w", key, err)
 	}
-	return canonical(key, Located{typed, located.Origin.withUnread(faults), located.Cluster})
+	return canonical(key, Located{typed, located.Origin.withUnread(faults), located.ClusterID})
 }
 
 // versionOf goes by the Go type's package where TypeMeta is empty.

@@ -16,10 +16,10 @@ import (
 
 // The values that empty options stand for.
 const (
-	DefaultControllerName    = "xdskit.dev/controller"
-	DefaultClusterDomain     = "cluster.local"
-	DefaultRootNamespace     = "istio-system"
-	DefaultSystemAuthorities = "/etc/ssl/certs/ca-certificates.crt"
+	DefaultControllerName = "xdskit.dev/controller"
+	DefaultClusterDomain  = "cluster.local"
+	DefaultRootNamespace  = "istio-system"
+	DefaultSystemCAFile   = "/etc/ssl/certs/ca-certificates.crt"
 )
 
 // ErrInvalidOptions is wrapped by every error about [Options].
@@ -64,9 +64,9 @@ type BackendOptions struct {
 	// Resolve supplies endpoints in place of those in the set. A service port that
 	// it names need not be in the set.
 	Resolve []Resolution `yaml:"resolve"`
-	// SystemAuthorities is the file, on the proxy's machine, of the authorities that a
+	// SystemCAFile is the file, on the proxy's machine, of the authorities that a
 	// backend's certificate is checked against where no policy names others.
-	SystemAuthorities string `yaml:"systemAuthorities"`
+	SystemCAFile string `yaml:"systemCAFile"`
 	// ConnectTimeout is 5 seconds if zero.
 	ConnectTimeout time.Duration `yaml:"connectTimeout"`
 	// IdleTimeout closes a connection that carries no request. Nil means an hour,
@@ -162,8 +162,8 @@ func (o BackendOptions) validate() error {
 		faults.Add(field+".port", check.Port(r.Port))
 		faults.Add(field+".address", check.Address(r.Address))
 	}
-	if o.SystemAuthorities != "" {
-		faults.Add("systemAuthorities", check.FilePath(o.SystemAuthorities))
+	if o.SystemCAFile != "" {
+		faults.Add("systemCAFile", check.FilePath(o.SystemCAFile))
 	}
 	faults.Add("connectTimeout", check.Timeout(&o.ConnectTimeout))
 	faults.Add("idleTimeout", check.Timeout(o.IdleTimeout))

@@ -11,9 +11,9 @@ type Located struct {
 	Object
 	// Origin is what problems cite. It may be nil.
 	Origin *Origin
-	// Cluster names the Kubernetes cluster or the registry that has the object, where a
+	// ClusterID names the Kubernetes cluster or the registry that has the object, where a
 	// set holds those of several. It is part of the object's key.
-	Cluster string
+	ClusterID string
 }
 
 // Origin is where an object was written.

@@ -49,12 +49,12 @@ type PluginRule struct {
 type PluginPhase string
 
 const (
-	// BeforeAuthentication is Istio's AUTHN.
-	BeforeAuthentication PluginPhase = "authn"
-	// BeforeAuthorization is Istio's AUTHZ.
-	BeforeAuthorization PluginPhase = "authz"
-	// AfterGuards is Istio's STATS.
-	AfterGuards PluginPhase = "stats"
+	// PhaseAuthn is Istio's AUTHN: before any filter that authenticates.
+	PhaseAuthn PluginPhase = "authn"
+	// PhaseAuthz is Istio's AUTHZ: after those, and before any that authorizes.
+	PhaseAuthz PluginPhase = "authz"
+	// PhaseStats is Istio's STATS: after the filters of every [FilterPosition].
+	PhaseStats PluginPhase = "stats"
 )
 
 // PluginFailure says what becomes of the requests of a plugin that cannot run.

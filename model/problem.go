@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"github.com/xdskit/xdskit/internal/kind"
 )
 
 // Problem is something in an object that could not be honoured. It never holds a
@@ -88,18 +90,30 @@ const (
 	Dropped Effect = "dropped"
 	// AnswersError means that the rule keeps its requests, and answers them, or a
 	// backend's share of them, with a 5xx.
-	AnswersError Effect = "answers with an error"
+	AnswersError Effect = "error"
 )
 
+// String returns the effect in words, as a problem is printed.
+func (e Effect) String() string {
+	if e == AnswersError {
+		return "answers with an error"
+	}
+	return string(e)
+}
+
 // String returns the problem on one line:
-// "FILE:LINE: Kind/namespace/name: FIELD: MESSAGE (EFFECT)". Istio's Gateway is written "Istio Gateway".
+// "FILE:LINE: Kind/namespace/name: FIELD: MESSAGE (EFFECT)". The two kinds that share
+// their names with others are written "Istio Gateway" and "Knative Ingress".
 func (p Problem) String() string {
 	var line strings.Builder
 	if p.File != "" {
 		fmt.Fprintf(&line, "%s:%d: ", p.File, p.Line)
 	}
-	if p.Object.Kind == "Gateway" && p.Object.Group == "networking.istio.io" {
+	switch p.Object.GroupKind() {
+	case kind.IstioGateway:
 		line.WriteString("Istio ")
+	case kind.KnativeIngress:
+		line.WriteString("Knative ")
 	}
 	if p.Object != (Key{}) {
 		line.WriteString(p.Object.String() + ": ")

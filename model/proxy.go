@@ -55,8 +55,8 @@ type Proxy struct {
 	// Dialect is for an ingress proxy. If empty it is Higress for the class "higress", and else Nginx.
 	Dialect Dialect `json:"dialect,omitempty"`
 
-	// Cluster is the one whose routing objects count. See [Located].
-	Cluster string `json:"cluster,omitempty"`
+	// ClusterID names the cluster whose routing objects count. See [Located].
+	ClusterID string `json:"clusterID,omitempty"`
 	// Network is that of its cluster if empty. See [Network].
 	Network string `json:"network,omitempty"`
 	// Locality is "REGION/ZONE/SUBZONE", or the start of that.
@@ -91,7 +91,7 @@ func (p Proxy) Validate() error {
 	default:
 		faults.Require(false, "kind", "must be gateway, ingress, istio-gateway, sidecar or grpc")
 	}
-	for _, optional := range [...]struct{ field, value string }{{"cluster", p.Cluster}, {"network", p.Network}, {"locality", p.Locality}} {
+	for _, optional := range [...]struct{ field, value string }{{"clusterID", p.ClusterID}, {"network", p.Network}, {"locality", p.Locality}} {
 		if optional.value != "" {
 			faults.Add(optional.field, check.Name(optional.value))
 		}
@@ -118,8 +118,8 @@ func (p Proxy) String() string {
 	if name := strings.Trim(p.Namespace+"/"+p.Name, "/"); name != "" {
 		text += " " + name
 	}
-	if p.Cluster != "" {
-		text += "@" + p.Cluster
+	if p.ClusterID != "" {
+		text += "@" + p.ClusterID
 	}
 	return text
 }

@@ -64,7 +64,7 @@ func (s Set) Without(keys ...Key) Set {
 func (s Set) WithoutCluster(cluster string) Set {
 	var keys []Key
 	for key := range s.objects.All() {
-		if key.Cluster == cluster {
+		if key.ClusterID == cluster {
 			keys = append(keys, key)
 		}
 	}
@@ -75,8 +75,8 @@ func (s Set) WithoutCluster(cluster string) Set {
 func (s Set) Len() int { return s.objects.Len() }
 
 // Get returns the object with the given key. A kind that xdskit reads comes as a
-// pointer to its current Go type, however it was added. Those of Istio's kinds and
-// ServiceImport are internal: read them with [As].
+// pointer to its current Go type, however it was added. Those of ServiceImport and of Istio's,
+// Knative's and Higress's kinds are internal: read them with [As].
 func (s Set) Get(key Key) (Located, bool) {
 	if entry, ok := s.objects.Get(key); ok {
 		return entry.Located, true

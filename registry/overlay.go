@@ -64,7 +64,7 @@ func (o *overlay) refresh(keys []model.Key) {
 		case isGiven:
 			present = append(present, given)
 		case service != nil:
-			present = append(present, model.Located{Object: service, Cluster: key.Cluster})
+			present = append(present, model.Located{Object: service, ClusterID: key.ClusterID})
 		default:
 			absent = append(absent, key)
 		}

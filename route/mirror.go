@@ -15,8 +15,8 @@ const million = 1_000_000
 // Mirror sends a copy of requests to a cluster, and ignores its responses.
 type Mirror struct {
 	Cluster cluster.Name
-	// PerMillion is how many of a million requests are copied. Zero means all.
-	PerMillion uint32
+	// PerMillion is how many of a million requests are copied. Nil means all.
+	PerMillion *uint32
 	// Hostname replaces the copy's Host header, unless it is empty.
 	Hostname string
 }
@@ -27,14 +27,14 @@ func (m Mirror) validate() error {
 	if m.Hostname != "" {
 		faults.Add("hostname", check.Authority(m.Hostname))
 	}
-	faults.Require(m.PerMillion <= million, "perMillion", "must be at most 1000000")
+	faults.Require(m.PerMillion == nil || *m.PerMillion <= million, "perMillion", "must be at most 1000000")
 	return faults.Err()
 }
 
 func (m Mirror) build() *routev3.RouteAction_RequestMirrorPolicy {
 	built := &routev3.RouteAction_RequestMirrorPolicy{Cluster: m.Cluster.String(), DisableShadowHostSuffixAppend: true, HostRewriteLiteral: m.Hostname}
-	if m.PerMillion > 0 && m.PerMillion < million {
-		built.RuntimeFraction = perMillion(m.PerMillion)
+	if m.PerMillion != nil && *m.PerMillion < million {
+		built.RuntimeFraction = perMillion(*m.PerMillion)
 	}
 	return built
 }

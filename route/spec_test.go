@@ -40,7 +40,7 @@ func TestValidateNamesTheField(t *testing.T) {
 		{"filters.redirect.hostname", redirect(route.Redirect{Hostname: "*.test"})},
 		{"filters.redirect.statusCode", redirect(route.Redirect{StatusCode: 304})},
 		{"filters.responseHeaders.remove[0]", route.Spec{Filters: route.Filters{ResponseHeaders: &route.HeaderEdits{Remove: []string{"host"}}}}},
-		{"filters.mirrors[0].perMillion", route.Spec{Filters: route.Filters{Mirrors: []route.Mirror{{Cluster: web, PerMillion: 1_000_001}}}}},
+		{"filters.mirrors[0].perMillion", route.Spec{Filters: route.Filters{Mirrors: []route.Mirror{{Cluster: web, PerMillion: new(uint32(1_000_001))}}}}},
 		{"timeout", route.Spec{Timeout: -1}},
 	}
 	for i, test := range tests {

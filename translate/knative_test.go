@@ -72,7 +72,7 @@ func knativeRoutes(result *translate.Result, domain string) []string {
 	for _, host := range result.Routes("http/80")[0].VirtualHosts {
 		if slices.Contains(host.Domains, domain) {
 			for _, r := range host.Routes {
-				if name, written := strings.CutPrefix(r.Name, "Ingress/default/"); written {
+				if name, written := strings.CutPrefix(r.Name, "KnativeIngress/default/"); written {
 					names = append(names, name)
 				}
 			}

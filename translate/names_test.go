@@ -15,8 +15,10 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/xdskit/xdskit/internal/wire"
+	"github.com/xdskit/xdskit/listener"
 	"github.com/xdskit/xdskit/manifest"
 	"github.com/xdskit/xdskit/model"
+	"github.com/xdskit/xdskit/route"
 	"github.com/xdskit/xdskit/translate"
 	"github.com/xdskit/xdskit/xdstest"
 )
@@ -29,7 +31,7 @@ func TestResourceNamesStayAsReleased(t *testing.T) {
 	}
 	certificate := xdstest.TLSSecret(t, "shop", "cert", "shop.test")
 	certificate.Data["ca.crt"] = certificate.Data["tls.crt"]
-	if set, err = set.With(certificate); err != nil {
+	if set, err = set.With(append(neutralObjects(t), certificate)...); err != nil {
 		t.Fatal(err)
 	}
 	gateway := model.Proxy{Kind: model.Gateway, Namespace: "shop", Name: "edge"}
@@ -43,8 +45,9 @@ func TestResourceNamesStayAsReleased(t *testing.T) {
 		{"gateway", gateway, model.Options{}},
 		{"scoped", gateway, scoped},
 		{"ingress", ingressProxy("higress", ""), model.Options{}},
-		{"istio-gateway", model.Proxy{Kind: model.IstioGateway, Namespace: "shop", Name: "edge"}, model.Options{}},
+		{"istio-gateway", model.Proxy{Kind: model.IstioGateway, Namespace: "shop", Name: "edge", Labels: "istio=edge"}, model.Options{}},
 		{"sidecar", model.Proxy{Kind: model.Sidecar, Namespace: "shop", Inbound: "8080/http"}, model.Options{}},
+		{"neutral", model.Proxy{Kind: model.Gateway, Name: "plain"}, model.Options{}},
 		{"grpc", model.Proxy{Kind: model.GRPC, Namespace: "shop"}, model.Options{}},
 	} {
 		result := build(t, set, c.proxy, c.options)
@@ -62,9 +65,18 @@ func TestResourceNamesStayAsReleased(t *testing.T) {
 	assertEqual(t, "names", strings.Split(strings.TrimSpace(string(record)), "\n"), lines)
 }
 
+func neutralObjects(t *testing.T) []model.Object {
+	keys := xdstest.TLSSecret(t, "shop", "plain", "plain.test").Data
+	return []model.Object{
+		model.Listener{Gateway: "plain", Name: "https", Port: 443, Certificates: []listener.KeyPair{{Chain: keys["tls.crt"], Key: keys["tls.key"]}}},
+		model.Route{Gateway: "plain", Name: "web", Rules: []route.Spec{{Response: &route.Response{Status: 204}}}},
+		model.Plugin{Gateway: "plain", Name: "guard", Module: model.Module{File: "/guard.wasm"}},
+	}
+}
+
 func namesIn(result *translate.Result) []string {
 	var names []string
-	for _, typeURL := range append(wire.CoreTypes(), translate.ExtensionType, translate.NameTableType) {
+	for _, typeURL := range result.TypeURLs() {
 		for _, resource := range result.Resources(typeURL) {
 			names = append(names, typeURL[strings.LastIndexByte(typeURL, '.')+1:]+" "+resource.Name())
 		}

@@ -155,7 +155,7 @@ func TestInvalidOptionIsNamedByItsKey(t *testing.T) {
 		"bootstrap.configSource.delta":         withBootstrap(model.BootstrapOptions{ConfigSource: cluster.ConfigSource{Delta: true}}),
 		"mesh.rootNamespace":                   {Mesh: model.MeshOptions{RootNamespace: "a.b"}},
 		"mesh.clusterLocal[0]":                 {Mesh: model.MeshOptions{ClusterLocal: []string{"a.*"}}},
-		"mesh.identity.files.key":              {Mesh: model.MeshOptions{Identity: &model.Identity{Files: &model.IdentityFiles{Chain: "a", Authority: "b"}}}},
+		"mesh.identity.files.key":              {Mesh: model.MeshOptions{Identity: &model.Identity{Files: &model.IdentityFiles{Chain: "a", CA: "b"}}}},
 		"mesh.networks[0].gateways[0].address": {Mesh: model.MeshOptions{Networks: []model.Network{{Name: "a", Gateways: []model.NetworkGateway{{}}}}}},
 		"bootstrap.clusters[0]":                withBootstrap(model.BootstrapOptions{Clusters: []string{""}}),
 	} {

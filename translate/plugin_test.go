@@ -88,8 +88,8 @@ func TestPluginsTakeTheirPlacesAmongFilters(t *testing.T) {
 	plugin := func(name string, phase model.PluginPhase, priority int32) model.Object {
 		return model.Plugin{Name: name, Module: model.Module{File: "/p.wasm"}, Phase: phase, Priority: priority}
 	}
-	set, err := model.NewSet(model.Listener{Name: "http", Port: 80}, plugin("a", "", 9), plugin("b", model.AfterGuards, 0), plugin("c", model.BeforeAuthorization, 0),
-		plugin("d", model.BeforeAuthentication, -1), plugin("e", model.BeforeAuthentication, 0), model.Plugin{Gateway: "other", Name: "f"})
+	set, err := model.NewSet(model.Listener{Name: "http", Port: 80}, plugin("a", "", 9), plugin("b", model.PhaseStats, 0), plugin("c", model.PhaseAuthz, 0),
+		plugin("d", model.PhaseAuthn, -1), plugin("e", model.PhaseAuthn, 0), model.Plugin{Gateway: "other", Name: "f"})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -67,8 +67,8 @@ func (r *Result) ScopedRoutes(names ...string) []*routev3.ScopedRouteConfigurati
 }
 
 // Secrets returns the secrets that the listeners and clusters name, with their private keys.
-func (r *Result) Secrets() []*tlsv3.Secret {
-	return decode[tlsv3.Secret](r.Resources(SecretType))
+func (r *Result) Secrets(names ...string) []*tlsv3.Secret {
+	return decode[tlsv3.Secret](r.named(SecretType, names))
 }
 
 // Extensions returns the settings of the HTTP filters that the listeners name and do not hold.
@@ -102,6 +102,10 @@ func (r *Result) NameTable() []NameEntry {
 // Problems returns the problems of the objects behind this proxy, and of the objects that
 // reach no proxy, in the order of [model.Problem.Compare].
 func (r *Result) Problems() []model.Problem { return r.output().Problems() }
+
+// TypeURLs returns, in order, every type of which the result has resources, those that hooks add too.
+// It may list some of which it has none.
+func (r *Result) TypeURLs() []string { return r.output().TypeURLs() }
 
 // Resources returns every resource of one type as it is stored, with nothing decoded or
 // copied. It is what a server needs.
@@ -152,6 +156,9 @@ func (r *Resource) stored() *wire.Resource { return (*wire.Resource)(r) }
 // Name returns the name by which a proxy asks for the resource.
 func (r *Resource) Name() string { return r.stored().Name() }
 
+// TypeURL returns the type of its message, such as [ClusterType].
+func (r *Resource) TypeURL() string { return r.stored().TypeURL() }
+
 // Version returns a hash of the content. It is the same in every process that runs
 // the same build of xdskit.
 func (r *Resource) Version() string { return r.stored().Version() }
@@ -161,7 +168,7 @@ func (r *Resource) Encoded() string { return r.stored().Encoded() }
 
 // Any returns a copy of the bytes, packed for a discovery response.
 func (r *Resource) Any() *anypb.Any {
-	return &anypb.Any{TypeUrl: r.stored().TypeURL(), Value: []byte(r.Encoded())}
+	return &anypb.Any{TypeUrl: r.TypeURL(), Value: []byte(r.Encoded())}
 }
 
 // Format prints the name and version, and never the content, which may be a key.

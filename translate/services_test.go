@@ -12,7 +12,7 @@ import (
 const web = "outbound|80||web.default.svc.cluster.local"
 
 func inCluster(name string) model.Proxy {
-	return model.Proxy{Kind: model.Sidecar, Namespace: "default", Cluster: name}
+	return model.Proxy{Kind: model.Sidecar, Namespace: "default", ClusterID: name}
 }
 
 func entry(name, rest string) string {
@@ -26,12 +26,12 @@ func TestEndpointsOfEachSource(t *testing.T) {
 		ready     = "status: {podIP: 10.0.0.2, conditions: [{type: Ready, status: 'True'}]}"
 	)
 	gateway := func(address, cluster string) model.NetworkGateway {
-		return model.NetworkGateway{Address: netip.MustParseAddr(address), Cluster: cluster}
+		return model.NetworkGateway{Address: netip.MustParseAddr(address), ClusterID: cluster}
 	}
 	networks := func(gateways ...model.NetworkGateway) model.MeshOptions {
 		return model.MeshOptions{Identity: &model.Identity{}, Networks: []model.Network{
-			{Name: "one", Clusters: []string{"east"}},
-			{Name: "two", Clusters: []string{"west"}, CIDRs: []netip.Prefix{netip.MustParsePrefix("10.2.0.0/16")}, Gateways: gateways},
+			{Name: "one", ClusterIDs: []string{"east"}},
+			{Name: "two", ClusterIDs: []string{"west"}, CIDRs: []netip.Prefix{netip.MustParsePrefix("10.2.0.0/16")}, Gateways: gateways},
 		}}
 	}
 	twoClusters := []string{service("east:web"), slice("east:web", "10.1.0.1"), service("west:web"), slice("west:web", "10.3.0.1", "10.3.0.2", "10.3.0.3")}
@@ -136,7 +136,7 @@ func TestEndpointsOfEachSource(t *testing.T) {
 func TestNeutralServicesPoolAndHaveSubsets(t *testing.T) {
 	registry := func(name, address, version string) model.Object {
 		endpoints := []endpoint.Endpoint{{Address: address, Labels: map[string]string{"version": version}}}
-		return model.Located{Cluster: name, Object: model.Service{Host: "pay.test", Ports: []model.ServicePort{{Port: 80, Endpoints: endpoints}}}}
+		return model.Located{ClusterID: name, Object: model.Service{Host: "pay.test", Ports: []model.ServicePort{{Port: 80, Endpoints: endpoints}}}}
 	}
 	set, err := parse(t, "istio DestinationRule pay spec: {host: pay.test, subsets: [{name: v2, labels: {version: v2}}]}").
 		With(registry("consul", "10.0.0.1", "v1"), registry("nacos", "10.0.0.2", "v2"))
@@ -165,7 +165,7 @@ func TestRoutingObjectsCountFromOwnAndConfigClusters(t *testing.T) {
 		"a config cluster's too":   {"east", []string{"primary"}, []string{"/anywhere", "/primary", "/east"}},
 		"but none of a follower's": {"primary", []string{"primary"}, []string{"/anywhere", "/primary"}},
 	} {
-		proxy := model.Proxy{Kind: model.Gateway, Namespace: "default", Name: "edge", Cluster: c.cluster}
+		proxy := model.Proxy{Kind: model.Gateway, Namespace: "default", Name: "edge", ClusterID: c.cluster}
 		var paths []string
 		for _, table := range build(t, set, proxy, model.Options{Mesh: model.MeshOptions{ConfigClusters: c.config}}).Routes() {
 			for _, r := range table.VirtualHosts[0].Routes {

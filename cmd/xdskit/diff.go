@@ -81,7 +81,7 @@ func (s *side) translate(proxy model.Proxy) (*translate.Result, error) {
 	result, err := s.translations.Get(proxy)
 	if err == nil {
 		s.problems = append(s.problems, result.Problems()...)
-		s.reach.Add(result, proxy.Cluster)
+		s.reach.Add(result, proxy.ClusterID)
 	}
 	return result, err
 }

@@ -51,7 +51,7 @@ func (f *proxyFlags) register(cmd *cobra.Command) {
 	flags.StringSliceVar(&f.inbound, "inbound", nil, "a port of a sidecar's workload, as `PORT[:TARGET][/PROTOCOL]`")
 	flags.StringToStringVar(&f.labels, "labels", nil, "those of the proxy's workload, as `KEY=VALUE,...`")
 	flags.StringVar(&f.workload.Locality, "locality", "", "where the proxy runs, as `REGION/ZONE/SUBZONE`")
-	flags.StringVar(&f.workload.Cluster, "cluster-id", "", "the `ID` of the proxy's Kubernetes cluster, where the input has several")
+	flags.StringVar(&f.workload.ClusterID, "cluster-id", "", "the `ID` of the proxy's Kubernetes cluster, where the input has several")
 	flags.StringVar(&f.workload.Network, "network", "", "the `NAME` of the proxy's network, if it is not its cluster's")
 }
 
@@ -95,7 +95,7 @@ func (f *proxyFlags) choose(choices []model.Proxy, defaultNamespace string) (mod
 			choice.Name = proxy.Name
 		}
 		return choice.Kind == proxy.Kind && choice.Namespace == proxy.Namespace && choice.Name == proxy.Name &&
-			(proxy.Cluster != "" || choice.Cluster == "") // which clusters count for another is the options' to say
+			(proxy.ClusterID != "" || choice.ClusterID == "") // which clusters count for another is the options' to say
 	}
 	switch {
 	case proxy.InMesh() || named && slices.ContainsFunc(choices, isNamed):
@@ -137,7 +137,7 @@ func (f *proxyFlags) chooseAll(choices []model.Proxy, defaultNamespace string) (
 }
 
 func withIdentity(workload, of model.Proxy) model.Proxy {
-	workload.Kind, workload.Namespace, workload.Name, workload.Cluster = of.Kind, of.Namespace, of.Name, cmp.Or(workload.Cluster, of.Cluster)
+	workload.Kind, workload.Namespace, workload.Name, workload.ClusterID = of.Kind, of.Namespace, of.Name, cmp.Or(workload.ClusterID, of.ClusterID)
 	workload.Labels = cmp.Or(workload.Labels, of.Labels)
 	return workload
 }
@@ -152,8 +152,8 @@ func asFlags(proxies []model.Proxy) string {
 
 func asFlag(proxy model.Proxy) string {
 	flag := "--" + flagOf(proxy.Kind) + " " + cmp.Or(flagValueOf(proxy), `""`)
-	if proxy.Cluster != "" {
-		flag += " --cluster-id " + proxy.Cluster
+	if proxy.ClusterID != "" {
+		flag += " --cluster-id " + proxy.ClusterID
 	}
 	return flag
 }

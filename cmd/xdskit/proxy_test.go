@@ -47,7 +47,7 @@ func TestMeshFlags(t *testing.T) {
 
 func TestBootstrapCarriesTheWholeProxy(t *testing.T) {
 	const flags = "bootstrap --server 127.0.0.1:18000 --labels b=2,a=1 --locality eu/a --cluster-id east --network one "
-	grpc := model.Proxy{Kind: model.GRPC, Namespace: "shop", Labels: "a=1,b=2", Locality: "eu/a", Cluster: "east", Network: "one"}
+	grpc := model.Proxy{Kind: model.GRPC, Namespace: "shop", Labels: "a=1,b=2", Locality: "eu/a", ClusterID: "east", Network: "one"}
 	sidecar := grpc
 	sidecar.Kind, sidecar.Capture, sidecar.Inbound = model.Sidecar, model.CaptureNone, "80:8080/http,81:8081"
 	for own, want := range map[string]model.Proxy{"--grpc shop": grpc, "--sidecar shop --capture none --inbound 80:8080/http --inbound 81:8081": sidecar} {

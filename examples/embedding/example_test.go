@@ -110,7 +110,9 @@ func Example_watch() {
 	translations.Store(set.Without(routeKey))
 
 	<-watch.Changed() // one signal for any number of changes
-	for typeURL, changes := range translate.Diff(before, watch.Current().Result()) {
+
+	current, _ := watch.Current() // false only before the first set
+	for typeURL, changes := range translate.Diff(before, current.Result()) {
 		fmt.Println(typeURL, len(changes.Changed), "changed,", len(changes.Removed), "removed")
 	}
 	// Unordered output:

@@ -10,6 +10,7 @@ import (
 	"flag"
 	"fmt"
 	"go/types"
+	"io/fs"
 	"log"
 	"os"
 	"slices"
@@ -42,6 +43,9 @@ func main() {
 }
 
 func rewrite(public []*types.Package) error {
+	if _, err := additions(public); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
 	record, err := recordOf(public)
 	if err != nil {
 		return err
@@ -49,19 +53,26 @@ func rewrite(public []*types.Package) error {
 	return os.WriteFile(recordFile, txtar.Format(record), 0o600)
 }
 
+// check also fails for an addition that is not recorded, whose later removal it could not see.
 func check(public []*types.Package) error {
+	added, err := additions(public)
+	if len(added) > 0 {
+		return fmt.Errorf("these changes are compatible; run \"make api\" to record them:\n  %s", strings.Join(added, "\n  "))
+	}
+	return err
+}
+
+// additions returns what the record lacks, or an error if anything in it has been broken.
+func additions(public []*types.Package) ([]string, error) {
 	record, err := txtar.ParseFile(recordFile)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	added, broken := compare(record, public)
 	if len(broken) > 0 {
-		return fmt.Errorf("these changes would break users of the API:\n  %s", strings.Join(broken, "\n  "))
+		return nil, fmt.Errorf("these changes would break users of the API:\n  %s", strings.Join(broken, "\n  "))
 	}
-	if len(added) > 0 {
-		log.Printf("these changes are compatible; run \"make api\" to record them:\n  %s", strings.Join(added, "\n  "))
-	}
-	return nil
+	return added, nil
 }
 
 // loadPublic reads the compiler's output, and so costs little after a build with the same GOFLAGS.

@@ -35,7 +35,7 @@ func Run(set model.Set, options model.Options, proxies []model.Proxy) (Findings,
 			return Findings{}, err
 		}
 		found.Problems = append(found.Problems, result.Problems()...)
-		reach.Add(result, proxy.Cluster)
+		reach.Add(result, proxy.ClusterID)
 	}
 	found.Problems = append(found.Problems, reach.Problems()...)
 	slices.SortFunc(found.Problems, model.Problem.Compare)

@@ -20,14 +20,14 @@ func Sidecars(set model.Set) []model.Proxy {
 			continue
 		}
 		for _, w := range append(singledOut(located.Object), workload{}) {
-			sidecar := model.Proxy{Kind: model.Sidecar, Namespace: cmp.Or(w.namespace, key.Namespace), Cluster: key.Cluster, Labels: model.LabelsOf(w.labels)}
+			sidecar := model.Proxy{Kind: model.Sidecar, Namespace: cmp.Or(w.namespace, key.Namespace), ClusterID: key.ClusterID, Labels: model.LabelsOf(w.labels)}
 			if sidecar.Validate() == nil { // else the object has a problem of its own
 				sidecars = append(sidecars, sidecar)
 			}
 		}
 	}
 	slices.SortFunc(sidecars, func(a, b model.Proxy) int {
-		return cmp.Or(cmp.Compare(a.Cluster, b.Cluster), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Labels, b.Labels))
+		return cmp.Or(cmp.Compare(a.ClusterID, b.ClusterID), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Labels, b.Labels))
 	})
 	return slices.Compact(sidecars)
 }

@@ -153,7 +153,7 @@ func (e *Engine) gatherBackend(run *memo.Run, key backendKey) (gathered backend)
 	e.report(run, key.layer, subject{host: key.name.Host}, c.problems...)
 	if c.tls != nil && !c.tls.ByProvider {
 		e.keepSecret(run, key.layer, c.tls.Certificate)
-		e.keepSecret(run, key.layer, c.tls.Authority)
+		e.keepSecret(run, key.layer, c.tls.CA)
 	}
 	if !c.usesEDS || e.scope.ClustersOnly {
 		return gathered

@@ -86,5 +86,5 @@ func callFor(id layerID, listeners ...hosts.Listener) call {
 // callForWorkload returns a call for a part of a sidecar that no one object is behind.
 func callForWorkload(id layerID) call {
 	proxy := proxyOf(id)
-	return call{id, []model.Key{model.Key{Cluster: proxy.Cluster}.Sibling(kind.Namespace, "", proxy.Namespace)}}
+	return call{id, []model.Key{model.Key{ClusterID: proxy.ClusterID}.Sibling(kind.Namespace, "", proxy.Namespace)}}
 }

@@ -118,7 +118,7 @@ func undescribed(gateway model.Proxy) model.Problem {
 	if gateway.Kind == model.IstioGateway {
 		groupKind = kind.IstioGateway
 	}
-	problem.Object = model.Key{Cluster: gateway.Cluster}.Sibling(groupKind, gateway.Namespace, gateway.Name)
+	problem.Object = model.Key{ClusterID: gateway.ClusterID}.Sibling(groupKind, gateway.Namespace, gateway.Name)
 	problem.Message = "it is not found, so its proxy serves nothing; add it, or correct the proxy's name"
 	return problem
 }

@@ -104,7 +104,7 @@ func (e *Engine) buildChain(run *memo.Run, table siteKey) *wire.Part {
 	if frame := e.frameOf(run, table.layer); frame != nil {
 		chain.HTTP, chain.TLS, chain.Headers = frame.HTTP, ptr.Deref(member.TLS, frame.TLS), slices.Concat(frame.Headers, member.Headers)
 		if e.hasScopes(table) { // Envoy removes a table's internal headers before it knows the scope
-			chain.Headers = append(chain.Headers, listener.Header{Name: filter.ErrorPageHeader})
+			chain.Headers = append(chain.Headers, listener.TrustedHeader{Name: filter.ErrorPageHeader})
 		}
 	}
 

@@ -15,7 +15,7 @@ import (
 )
 
 // Output is all that one proxy gets. It is immutable, safe for concurrent use,
-// and holds nothing of the graph. Nil is empty.
+// and holds nothing of the graph. Nil is empty. It is also translate.Result, so its fields stay unexported.
 type Output struct {
 	tables   map[string]*Table
 	problems []model.Problem

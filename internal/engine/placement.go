@@ -33,7 +33,7 @@ func comparePlacedRules(a, b placedRule) int {
 // place builds one route object's routes for a gateway, and puts them on its hosts.
 func (e *Engine) place(run *memo.Run, id layerID, attachment hosts.Attachment) {
 	class := id.Value().class
-	if attachment.Route.Cluster != "" && attachment.Route.Kind != kind.IstioGateway.Kind && !e.table.Counts(attachment.Route, class.Value().Cluster) {
+	if attachment.Route.ClusterID != "" && attachment.Route.Kind != kind.IstioGateway.Kind && !e.table.Counts(attachment.Route, class.Value().ClusterID) {
 		return
 	}
 	use := hosts.Use{Route: attachment.Route, Proxy: class, Traffic: attachment.Traffic}

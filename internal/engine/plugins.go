@@ -65,8 +65,8 @@ func (e *Engine) addedFilters(run *memo.Run, id layerID, port uint16, hooked []l
 		authenticators++
 	}
 	return filter.Added{
-		Early: byPhase[model.BeforeAuthentication],
-		Late:  slices.Concat(hooked[:authenticators], byPhase[model.BeforeAuthorization], hooked[authenticators:], byPhase[model.AfterGuards], byPhase[""]),
+		Early: byPhase[model.PhaseAuthn],
+		Late:  slices.Concat(hooked[:authenticators], byPhase[model.PhaseAuthz], hooked[authenticators:], byPhase[model.PhaseStats], byPhase[""]),
 	}
 }
 

@@ -17,7 +17,7 @@ func (e *Engine) keepSecrets(run *memo.Run, id layerID, chain listener.Chain) {
 		e.keepSecret(run, id, certificate)
 	}
 	if chain.Clients != nil {
-		e.keepSecret(run, id, chain.Clients.Authority)
+		e.keepSecret(run, id, chain.Clients.CA)
 	}
 }
 

@@ -78,7 +78,7 @@ func (s Sources) Of(route, cluster string) (_ Source, found bool) {
 		return Source{}, false
 	}
 	keys := slices.SortedFunc(slices.Values(s.byName[parts[2]]), model.Key.Compare)
-	source := Source{Object: keys[max(0, slices.IndexFunc(keys, func(key model.Key) bool { return key.Cluster == cluster }))]}
+	source := Source{Object: keys[max(0, slices.IndexFunc(keys, func(key model.Key) bool { return key.ClusterID == cluster }))]}
 	located, _ := s.set.Get(source.Object)
 	if rule, _ := strconv.Atoi(parts[3]); isWritten(route) { // the pattern has taken only digits
 		source.Rule, source.Field = fieldsOf(located.Object, rule, parts[4])

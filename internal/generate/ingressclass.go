@@ -39,12 +39,12 @@ func (g Generator) ingressObject() model.Object {
 		pick(g, g.foreignPolicy, g.custom, g.tlsPolicy),
 		g.higressPlugin, pick(g, g.bridge, g.rpcMapping), pick(g, g.pluginSecret, g.pluginSecret, g.istioPlugin),
 	)()
-	return model.Located{Object: object, Cluster: g.ingressCluster()}
+	return model.Located{Object: object, ClusterID: g.ingressCluster()}
 }
 
 func (g Generator) ingressProxies() []model.Proxy {
 	proxy := func(class string, dialect model.Dialect) model.Proxy {
-		return model.Proxy{Kind: model.Ingress, Name: class, Dialect: dialect, Cluster: g.ingressCluster()}
+		return model.Proxy{Kind: model.Ingress, Name: class, Dialect: dialect, ClusterID: g.ingressCluster()}
 	}
 	return []model.Proxy{proxy(g.ingresses.class, model.Nginx), proxy(g.ingresses.class, model.Higress), proxy(pick(g, "", "other", g.ingresses.class), "")}
 }

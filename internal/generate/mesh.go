@@ -42,7 +42,7 @@ func (g Generator) meshObject() model.Object {
 	if g.mesh.sidecars {
 		makers = append(makers, g.sidecar)
 	}
-	return model.Located{Object: pick(g, makers...)(), Cluster: g.cluster()}
+	return model.Located{Object: pick(g, makers...)(), ClusterID: g.cluster()}
 }
 
 func (g Generator) addMeshOptions(options *model.Options) {
@@ -52,7 +52,7 @@ func (g Generator) addMeshOptions(options *model.Options) {
 	mesh := &options.Mesh
 	mesh.RootNamespace = pick(g, "", "", "", "b")
 	mesh.RegistryOnly, mesh.Statuses = g.oneIn(3), g.oneIn(2)
-	files := &model.IdentityFiles{Chain: "/certs/chain.pem", Key: "/certs/key.pem", Authority: "/certs/root.pem"}
+	files := &model.IdentityFiles{Chain: "/certs/chain.pem", Key: "/certs/key.pem", CA: "/certs/root.pem"}
 	mesh.Identity = pick(g, nil, &model.Identity{}, &model.Identity{TrustDomain: "mesh.test"}, &model.Identity{Files: files})
 	mesh.ConfigClusters = several(g, 0, 1, func() string { return pick(g, Clusters()...) })
 	mesh.ClusterLocal = several(g, 0, 1, func() string {
@@ -60,10 +60,10 @@ func (g Generator) addMeshOptions(options *model.Options) {
 	})
 	if g.oneIn(2) {
 		gateway := func() model.NetworkGateway {
-			return model.NetworkGateway{Address: netip.MustParseAddr(g.outerAddress()), Port: pick[uint16](g, 0, 443), Cluster: g.cluster()}
+			return model.NetworkGateway{Address: netip.MustParseAddr(g.outerAddress()), Port: pick[uint16](g, 0, 443), ClusterID: g.cluster()}
 		}
 		mesh.Networks = []model.Network{
-			{Name: "near", Clusters: []string{"east"}, Gateways: several(g, 0, 2, gateway)},
+			{Name: "near", ClusterIDs: []string{"east"}, Gateways: several(g, 0, 2, gateway)},
 			{Name: "far", CIDRs: []netip.Prefix{netip.MustParsePrefix("127.0.1.2/31")}, Gateways: several(g, 0, 3, gateway)},
 		}
 	}
@@ -86,7 +86,7 @@ func (g Generator) meshProxies() []model.Proxy {
 func (g Generator) meshProxy(kind model.ProxyKind, namespace, name string) model.Proxy {
 	proxy := model.Proxy{
 		Kind: kind, Namespace: namespace, Name: name,
-		Cluster: g.cluster(), Network: pick(g, "", g.network()), Locality: pick(g, "", g.locality()),
+		ClusterID: g.cluster(), Network: pick(g, "", g.network()), Locality: pick(g, "", g.locality()),
 		Labels: pick(g, "", model.LabelsOf(g.workloadLabels())),
 	}
 	if kind != model.Sidecar {

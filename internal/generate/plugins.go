@@ -22,7 +22,7 @@ func (g Generator) neutralPlugin() model.Object {
 	return model.Plugin{
 		Name:      pick(g, "p1", "p2"),
 		Module:    mostly(g, pick(g, model.Module{File: "/p.wasm"}, model.Module{URL: "https://web.internal/p.wasm", SHA256: digest}), model.Module{}),
-		Phase:     mostly(g, pick(g, "", model.BeforeAuthentication, model.BeforeAuthorization, model.AfterGuards), "late"),
+		Phase:     mostly(g, pick(g, "", model.PhaseAuthn, model.PhaseAuthz, model.PhaseStats), "late"),
 		Priority:  g.Int32N(2),
 		OnFailure: pick(g, "", model.FailOpen, model.FailReload),
 		Env:       pick(g, nil, map[string]string{"A": "1"}),

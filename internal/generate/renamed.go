@@ -38,9 +38,9 @@ func (g Generator) ObjectOf(era int) model.Object {
 func Newcomer(number int) model.Proxy {
 	name := "new-" + strconv.Itoa(number)
 	return [...]model.Proxy{
-		{Kind: model.Sidecar, Namespace: name, Cluster: name, Network: name, Locality: name, Labels: model.Labels("app=" + name)},
+		{Kind: model.Sidecar, Namespace: name, ClusterID: name, Network: name, Locality: name, Labels: model.Labels("app=" + name)},
 		{Kind: model.GRPC, Namespace: name},
-		{Kind: model.Gateway, Namespace: "a", Name: "edge", Cluster: name},
+		{Kind: model.Gateway, Namespace: "a", Name: "edge", ClusterID: name},
 		{Kind: model.IstioGateway, Namespace: "a", Name: name},
 		{Kind: model.Ingress, Name: name},
 	}[number%5]

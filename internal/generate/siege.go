@@ -65,7 +65,7 @@ func NewSiege(seed uint64) (Siege, error) {
 		taken[key] = true
 	}
 	isFree := func(key model.Key) bool {
-		key.Cluster = ""
+		key.ClusterID = ""
 		return !taken[key]
 	}
 	for _, object := range g.Objects(80) {
@@ -88,7 +88,7 @@ func NewSiege(seed uint64) (Siege, error) {
 		} else {
 			s.Hostile = append(s.Hostile, object)
 		}
-		key.Cluster = ""
+		key.ClusterID = ""
 		taken[key] = true
 	}
 	return s, nil

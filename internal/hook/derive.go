@@ -40,7 +40,7 @@ func (r *Runner) lower(run *memo.Run, owner model.Key, object model.Located) {
 		if err != nil {
 			return err
 		}
-		byKey, err = readable(objects, owner.Cluster)
+		byKey, err = readable(objects, owner.ClusterID)
 		return err
 	})
 	if err != nil {
@@ -61,7 +61,7 @@ func readable(objects []model.Object, cluster string) (map[model.Key]model.Locat
 	}
 	byKey := make(map[model.Key]model.Located, set.Len())
 	for key, object := range set.All() {
-		key.Cluster, object.Cluster = cluster, cluster
+		key.ClusterID, object.ClusterID = cluster, cluster
 		byKey[key] = object
 	}
 	for _, key := range slices.SortedFunc(maps.Keys(byKey), model.Key.Compare) {

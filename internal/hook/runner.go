@@ -134,7 +134,7 @@ func (r *Runner) Run(run *memo.Run, call Call, fn func(model.HookContext) error)
 		}
 		if problem, ok := errors.AsType[model.Problem](err); ok {
 			// The failure's own problem says what the effect is.
-			err = errors.New(strings.TrimSuffix(err.Error(), " ("+string(problem.Effect)+")"))
+			err = errors.New(strings.TrimSuffix(err.Error(), " ("+problem.Effect.String()+")"))
 			problem.Effect = cmp.Or(problem.Effect, model.Dropped)
 			ctx.Report(problem)
 		}

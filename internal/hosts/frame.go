@@ -11,7 +11,7 @@ type Frame struct {
 	HTTP listener.HTTPSettings
 	TLS  listener.TLSSettings
 	// Headers replace a client's own, on every chain.
-	Headers     []listener.Header
+	Headers     []listener.TrustedHeader
 	Filters     filter.Ingress
 	BufferLimit uint32
 	// Ports has each listener's.

@@ -14,7 +14,7 @@ import (
 
 // IngressOf returns the described proxy that stands for an ingress proxy's class.
 func IngressOf(class model.Proxy) model.Proxy {
-	proxy := model.Proxy{Kind: model.Ingress, Name: class.Name, Dialect: cmp.Or(class.Dialect, model.Nginx), Cluster: class.Cluster}
+	proxy := model.Proxy{Kind: model.Ingress, Name: class.Name, Dialect: cmp.Or(class.Dialect, model.Nginx), ClusterID: class.ClusterID}
 	if class.Dialect == "" && class.Name == string(model.Higress) {
 		proxy.Dialect = model.Higress
 	}

@@ -10,7 +10,7 @@ import (
 
 // Counts reports whether a routing object counts for the proxies of a cluster.
 func (t *Table) Counts(object model.Key, cluster string) bool {
-	return object.Cluster == cluster || t.isConfigCluster(object.Cluster)
+	return object.ClusterID == cluster || t.isConfigCluster(object.ClusterID)
 }
 
 // An object that was given no cluster is meant for them all.
@@ -22,7 +22,7 @@ func (t *Table) isConfigCluster(cluster string) bool {
 func (t *Table) Describe(run *memo.Run, proxy model.Proxy) {
 	t.described.Emit(run, struct{}{}, proxy)
 	if !proxy.InMesh() {
-		t.gatewayClusters.Emit(run, nameOf(proxy), proxy.Cluster)
+		t.gatewayClusters.Emit(run, nameOf(proxy), proxy.ClusterID)
 	}
 }
 
@@ -40,13 +40,13 @@ func (t *Table) Proxies(run *memo.Run) []model.Proxy {
 func (t *Table) GatewayOf(run *memo.Run, proxy model.Proxy) (_ model.Proxy, found bool) {
 	gateway := nameOf(proxy)
 	clusters := t.gatewayClusters.Values(run, gateway)
-	gateway.Cluster = proxy.Cluster
-	if slices.Contains(clusters, proxy.Cluster) {
+	gateway.ClusterID = proxy.ClusterID
+	if slices.Contains(clusters, proxy.ClusterID) {
 		return gateway, true
 	}
 	at := slices.IndexFunc(clusters, t.isConfigCluster)
 	if at >= 0 {
-		gateway.Cluster = clusters[at]
+		gateway.ClusterID = clusters[at]
 	}
 	return gateway, at >= 0
 }
@@ -58,9 +58,9 @@ func (t *Table) ParentClusters(run *memo.Run, named model.Proxy) []string {
 	for _, entry := range t.gatewayClusters.All(run, nameOf(named)) {
 		switch cluster := entry.Value; {
 		case slices.Contains(clusters, cluster):
-		case cluster == named.Cluster:
+		case cluster == named.ClusterID:
 			clusters = slices.Insert(clusters, 0, cluster)
-		case t.isConfigCluster(cluster) || t.isConfigCluster(named.Cluster):
+		case t.isConfigCluster(cluster) || t.isConfigCluster(named.ClusterID):
 			clusters = append(clusters, cluster)
 		}
 	}
@@ -69,5 +69,5 @@ func (t *Table) ParentClusters(run *memo.Run, named model.Proxy) []string {
 
 // CompareProxies orders described proxies by kind, namespace, name and cluster.
 func CompareProxies(a, b model.Proxy) int {
-	return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Cluster, b.Cluster))
+	return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name), cmp.Compare(a.ClusterID, b.ClusterID))
 }

@@ -13,9 +13,17 @@ import (
 
 const ruleMark = "/rule/"
 
+// kindName tells the two kinds of Ingress apart, since one proxy serves both.
+func kindName(groupKind schema.GroupKind) string {
+	if groupKind == kind.KnativeIngress {
+		return "KnativeIngress"
+	}
+	return groupKind.Kind
+}
+
 // RulePrefix returns what the names of all an object's routes start with.
 func RulePrefix(object model.Key) string {
-	return object.Kind + "/" + object.Namespace + "/" + object.Name + ruleMark
+	return kindName(object.GroupKind()) + "/" + object.Namespace + "/" + object.Name + ruleMark
 }
 
 // CanaryMark returns what the names of the routes have that a canary Ingress adds to another's rule.
@@ -34,7 +42,7 @@ func CanaryMarkIn(name string) string {
 // RuleName returns the name of the routes that come from a rule's first match.
 // Those of its later matches end in "/match/N".
 func RuleName(object model.Key, rule, match int) string {
-	name := object.Kind + "/" + object.Namespace + "/" + object.Name + ruleMark + strconv.Itoa(rule)
+	name := kindName(object.GroupKind()) + "/" + object.Namespace + "/" + object.Name + ruleMark + strconv.Itoa(rule)
 	if match > 0 {
 		name += "/match/" + strconv.Itoa(match)
 	}
@@ -57,7 +65,7 @@ func OwnersOf(routeName string) []model.Key {
 	parts := strings.SplitN(owner, "/", 3)
 	var keys []model.Key
 	for _, groupKind := range ruleKinds() {
-		if len(parts) == 3 && groupKind.Kind == parts[0] {
+		if len(parts) == 3 && kindName(groupKind) == parts[0] {
 			keys = append(keys, model.NewKey(groupKind, parts[1], parts[2]))
 		}
 	}

@@ -48,7 +48,7 @@ type Listener struct {
 	TLS     *listener.TLSSettings
 	Clients *listener.ClientCheck
 	// Headers replace a client's own.
-	Headers []listener.Header
+	Headers []listener.TrustedHeader
 	// Shares says that it gives only a certificate, and has the routes of its port's site for any host.
 	Shares bool
 	// Streams says that it serves those, and no HTTP.

@@ -18,7 +18,7 @@ func IngressStateOf(f *Feed, run *memo.Run, class model.Key, options model.Optio
 	written := Get[networkingv1.IngressClass](f, run, class).Value
 	isOurs := written != nil && written.Spec.Controller == cmp.Or(options.ControllerName, model.DefaultControllerName)
 	isAdopted := slices.ContainsFunc(adopted, func(proxy model.Proxy) bool {
-		return proxy.Kind == model.Ingress && proxy.Name == class.Name && proxy.Cluster == class.Cluster
+		return proxy.Kind == model.Ingress && proxy.Name == class.Name && proxy.ClusterID == class.ClusterID
 	})
 	return state, state != nil || isOurs || isAdopted
 }

@@ -125,7 +125,7 @@ func (b *planning) findPorts() []service.Port {
 	b.Rank = Rank{
 		Origin:  b.own.Origin,
 		Host:    b.host,
-		Remote:  !b.own.IsIn(b.proxy.Cluster),
+		Remote:  !b.own.IsIn(b.proxy.ClusterID),
 		Foreign: b.proxy.Namespace == "" || b.own.Key.Namespace != b.proxy.Namespace,
 	}
 	if err := check.HostPattern(b.host); err != nil {

@@ -36,7 +36,7 @@ func New(graph *memo.Graph, services *service.Resolver, table *hosts.Table, secr
 // and with each default spelt out.
 func (p *Planner) Class(run *memo.Run, proxy model.Proxy) model.Proxy {
 	if proxy.Network == "" {
-		proxy.Network = p.services.NetworkOf(run, proxy.Cluster)
+		proxy.Network = p.services.NetworkOf(run, proxy.ClusterID)
 	}
 	if proxy.Locality != "" && !p.services.ReadsLocality(run) {
 		proxy.Locality = ""

@@ -21,7 +21,7 @@ type lowered struct {
 }
 
 func (b *planning) sees(r hosts.MeshRoute) bool {
-	return r.Visibility.Includes(b.proxy.Namespace) && b.table.Counts(r.Key, b.proxy.Cluster)
+	return r.Visibility.Includes(b.proxy.Namespace) && b.table.Counts(r.Key, b.proxy.ClusterID)
 }
 
 // lowerRoutes returns the route objects that a port follows: those of the narrowest host

@@ -32,7 +32,7 @@ type Workload struct {
 // Workload returns that of a sidecar.
 func (p *Planner) Workload(proxy model.Proxy, scope Scope) Workload {
 	var w Workload
-	captured := p.captureListener("inbound/capture", model.InboundCapturePort, listener.Restore)
+	captured := p.captureListener("inbound/capture", model.InboundCapturePort, listener.OriginalDestination)
 	for _, in := range scope.Inbound {
 		switch {
 		case !in.Uncaptured:
@@ -56,7 +56,7 @@ func (p *Planner) Workload(proxy model.Proxy, scope Scope) Workload {
 	}
 	w.Clusters = append(w.Clusters, p.passthroughCluster(cluster.Named(wire.InboundPassthroughCluster), true))
 
-	outbound := p.captureListener("outbound/capture", model.OutboundCapturePort, listener.HandOver)
+	outbound := p.captureListener("outbound/capture", model.OutboundCapturePort, listener.UseOriginalDestination)
 	if !scope.RegistryOnly {
 		outbound.Fallback = passthroughChain(wire.PassthroughCluster)
 		w.Clusters = append(w.Clusters, p.passthroughCluster(cluster.Named(wire.PassthroughCluster), false))
@@ -128,7 +128,7 @@ func (p *Planner) addInbound(w *Workload, spec *listener.Spec, in hosts.Inbound,
 
 func (p *Planner) withMeshTLS(chain listener.Chain, identity secret.Identity) listener.Chain {
 	chain.Secrets, chain.TLS = []cluster.Secret{identity.Certificate}, p.options.Listeners.TLS
-	chain.Clients = &listener.ClientCheck{Authority: identity.Authority, Names: []string{identity.Domain}}
+	chain.Clients = &listener.ClientCheck{CA: identity.Authority, Names: []string{identity.Domain}}
 	return chain
 }
 

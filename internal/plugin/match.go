@@ -38,7 +38,7 @@ func (d *Draft) Services(at *report.Field, written []string) (services []cluster
 		if d.Problems.Invalid(at.Item(i), model.Dropped, err) {
 			continue
 		}
-		found, _, refusal := d.catalog.services.FindHost(d.run, model.Proxy{Kind: model.Ingress, Cluster: d.Key.Cluster}, name)
+		found, _, refusal := d.catalog.services.FindHost(d.run, model.Proxy{Kind: model.Ingress, ClusterID: d.Key.ClusterID}, name)
 		if !d.Problems.Refused(at.Item(i), model.Ignored, refusal) && found.Port != name.Port { // a discovered service has one port, under any number
 			name.Port = 0
 		}

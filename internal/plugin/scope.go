@@ -93,7 +93,7 @@ func (c *Catalog) subjectOf(run *memo.Run, class model.Proxy) subject {
 	case class.Kind == model.Gateway:
 		described, _ := c.table.GatewayOf(run, class)
 		key, className := model.NewKey(kind.Gateway, namespace, class.Name), ""
-		inCluster := model.Key{Cluster: described.Cluster}.Sibling(kind.Gateway, namespace, class.Name)
+		inCluster := model.Key{ClusterID: described.ClusterID}.Sibling(kind.Gateway, namespace, class.Name)
 		if written := input.Get[gatewayv1.Gateway](c.feed, run, inCluster).Value; written != nil {
 			className = string(written.Spec.GatewayClassName)
 		}
@@ -121,7 +121,7 @@ func (c *Catalog) choose(run *memo.Run, viewer service.Viewer) []*Slot {
 	for _, at := range s.homes {
 		for _, slot := range c.slots.Values(run, at) {
 			// Of one plugin in several clusters, the proxy's own counts.
-			if c.table.Counts(slot.Key, class.Cluster) && (byName[slot.Name] == nil || slot.Key.Cluster == class.Cluster) {
+			if c.table.Counts(slot.Key, class.ClusterID) && (byName[slot.Name] == nil || slot.Key.ClusterID == class.ClusterID) {
 				byName[slot.Name] = slot
 			}
 		}
@@ -130,7 +130,7 @@ func (c *Catalog) choose(run *memo.Run, viewer service.Viewer) []*Slot {
 	return slices.SortedFunc(maps.Values(byName), compareSlots)
 }
 
-var phases = []model.PluginPhase{model.BeforeAuthentication, model.BeforeAuthorization, model.AfterGuards, ""}
+var phases = []model.PluginPhase{model.PhaseAuthn, model.PhaseAuthz, model.PhaseStats, ""}
 
 func compareSlots(a, b *Slot) int {
 	return cmp.Or(

@@ -67,7 +67,7 @@ func (w *StatusWriter) countWrite(key model.Key) {
 
 func hasCluster(set model.Set, cluster string) bool {
 	for key := range set.All() {
-		if key.Cluster == cluster {
+		if key.ClusterID == cluster {
 			return true
 		}
 	}
@@ -101,7 +101,7 @@ func (w *StatusWriter) Update(set model.Set, statuses Statuses, changed []model.
 
 // enqueue needs the mutex.
 func (w *StatusWriter) enqueue(key model.Key) {
-	if key.Cluster == w.holder.Cluster {
+	if key.ClusterID == w.holder.Cluster {
 		w.queue.AddAfter(key, w.repairs.Get(key.String()))
 	}
 }

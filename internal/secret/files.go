@@ -27,7 +27,7 @@ func (s *Store) KeyPairFiles(chain, key string) cluster.Secret {
 
 // AuthorityFiles returns the authorities in a file, or else the system's. Revoked may be empty.
 func (s *Store) AuthorityFiles(authorities, revoked string) cluster.Secret {
-	authorities = cmp.Or(authorities, s.options.Backends.SystemAuthorities, model.DefaultSystemAuthorities)
+	authorities = cmp.Or(authorities, s.options.Backends.SystemCAFile, model.DefaultSystemCAFile)
 	return s.Named(strings.TrimSuffix(authorityFiles+authorities+pathSeparator+revoked, pathSeparator))
 }
 

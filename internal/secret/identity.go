@@ -24,14 +24,14 @@ func (s *Store) Identity() (_ Identity, configured bool) {
 	source := cmp.Or(given.Source, s.options.Bootstrap.ConfigSource)
 	identity := Identity{
 		Certificate: cluster.Secret{Name: cmp.Or(given.Certificate, "default"), Source: source},
-		Authority:   cluster.Secret{Name: cmp.Or(given.Authority, "ROOTCA"), Source: source},
+		Authority:   cluster.Secret{Name: cmp.Or(given.CA, "ROOTCA"), Source: source},
 		Domain:      "spiffe://" + cmp.Or(given.TrustDomain, model.DefaultClusterDomain) + "/",
 	}
 	switch {
 	case s.options.Mesh.Identity == nil: // waiting would only hold up the proxy's start
-		identity.Certificate.Patience, identity.Authority.Patience = time.Millisecond, time.Millisecond
+		identity.Certificate.InitialFetchTimeout, identity.Authority.InitialFetchTimeout = time.Millisecond, time.Millisecond
 	case given.Files != nil:
-		identity.Certificate, identity.Authority = s.KeyPairFiles(given.Files.Chain, given.Files.Key), s.AuthorityFiles(given.Files.Authority, "")
+		identity.Certificate, identity.Authority = s.KeyPairFiles(given.Files.Chain, given.Files.Key), s.AuthorityFiles(given.Files.CA, "")
 	}
 	return identity, s.options.Mesh.Identity != nil
 }

@@ -68,7 +68,7 @@ func (r *Resolver) overridesOf(name cluster.Name) []endpoint.Endpoint {
 // A cluster IP cannot tell subsets apart, and leads nowhere from another cluster.
 func hasUsableClusterIP(viewer model.Proxy, name cluster.Name, service *Definition) bool {
 	return name.Subset == "" && name.Direction == cluster.Outbound &&
-		service.IsKubernetes() && service.IsIn(viewer.Cluster) && len(service.Addresses) > 0
+		service.IsKubernetes() && service.IsIn(viewer.ClusterID) && len(service.Addresses) > 0
 }
 
 func clusterIPCandidates(service *Definition, port uint16) []candidate {

@@ -105,7 +105,7 @@ func (d *Definition) IsKubernetes() bool { return d.registry() == kubernetesRegi
 // IsIn reports whether it is of a cluster, or of none.
 func (d *Definition) IsIn(cluster string) bool { return isIn(d.Key, cluster) }
 
-func isIn(key model.Key, cluster string) bool { return key.Cluster == cluster || key.Cluster == "" }
+func isIn(key model.Key, cluster string) bool { return key.ClusterID == cluster || key.ClusterID == "" }
 
 // Registries are in the order in which they win a host.
 const (

@@ -80,7 +80,7 @@ func (r *Resolver) prioritize(run *memo.Run, viewer model.Proxy, policy *Policy,
 	}
 	spread, from := policy.spread(), endpoint.ParseLocality(viewer.Locality)
 	byLocality := viewer.Locality != "" && (len(spread.Priorities) == 0 || len(spread.Failover) > 0)
-	own := place{viewer.Labels.Map(), from, viewer.Network, viewer.Cluster}
+	own := place{viewer.Labels.Map(), from, viewer.Network, viewer.ClusterID}
 	for i := range candidates {
 		c := &candidates[i]
 		rank := 0

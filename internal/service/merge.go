@@ -32,7 +32,7 @@ func (r *Resolver) lookUp(run *memo.Run, viewer model.Proxy, host string) *Defin
 		if d.registry() == entryRegistry {
 			return d.Key.Namespace == viewer.Namespace
 		}
-		return d.Key.Cluster == viewer.Cluster
+		return d.Key.ClusterID == viewer.ClusterID
 	}
 	first := max(0, slices.IndexFunc(seen, func(d *Definition) bool { return d.registry() == seen[0].registry() && isOwn(d) }))
 	winner := *seen[first]
@@ -45,7 +45,7 @@ func (r *Resolver) lookUp(run *memo.Run, viewer model.Proxy, host string) *Defin
 
 func (r *Resolver) sees(viewer model.Proxy, d *Definition) bool {
 	if d.registry() == entryRegistry {
-		return d.Visibility.Includes(viewer.Namespace) && r.table.Counts(d.Key, viewer.Cluster)
+		return d.Visibility.Includes(viewer.Namespace) && r.table.Counts(d.Key, viewer.ClusterID)
 	}
 	// Kubernetes' own APIs have rules on references in place of exportTo.
 	return readsKubernetesAPIs(viewer) || d.Visibility.Includes(viewer.Namespace)
@@ -108,7 +108,7 @@ func (d *Definition) reportOtherPorts(other *Definition, problems *report.Report
 func (d *Definition) ownerOf(s *Shard) *Definition {
 	isSlice := s.Source.Kind == kind.EndpointSlice.Kind || s.Source.Kind == kind.Endpoints.Kind
 	for _, part := range d.merged {
-		if part.Key == s.Source || isSlice && part.IsKubernetes() && part.Key.Cluster == s.Source.Cluster {
+		if part.Key == s.Source || isSlice && part.IsKubernetes() && part.Key.ClusterID == s.Source.ClusterID {
 			return part
 		}
 	}

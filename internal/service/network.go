@@ -33,18 +33,18 @@ type networks struct {
 }
 
 func compareGateways(a, b model.NetworkGateway) int {
-	return cmp.Or(a.Address.Compare(b.Address), cmp.Compare(a.Port, b.Port), cmp.Compare(a.Cluster, b.Cluster))
+	return cmp.Or(a.Address.Compare(b.Address), cmp.Compare(a.Port, b.Port), cmp.Compare(a.ClusterID, b.ClusterID))
 }
 
 func (r *Resolver) declareNetworks(graph *memo.Graph) {
 	r.networks.gateways = memo.NewIndex[string](graph, compareGateways)
 	r.networks.ofCluster = memo.NewUnit(graph, func(run *memo.Run, cluster string) string {
 		for _, network := range r.options.Mesh.Networks {
-			if slices.Contains(network.Clusters, cluster) {
+			if slices.Contains(network.ClusterIDs, cluster) {
 				return network.Name
 			}
 		}
-		root := model.Key{Cluster: cluster}.Sibling(kind.Namespace, "", r.RootNamespace())
+		root := model.Key{ClusterID: cluster}.Sibling(kind.Namespace, "", r.RootNamespace())
 		if namespace := input.Get[corev1.Namespace](r.feed, run, root).Value; namespace != nil {
 			return namespace.Labels[NetworkLabel]
 		}
@@ -76,7 +76,7 @@ func (r *Resolver) addNetworkGateway(run *memo.Run, object input.Object[corev1.S
 	}
 	for _, text := range addresses {
 		if address, err := check.IP(text); err == nil {
-			r.networks.gateways.Emit(run, network, model.NetworkGateway{Address: address, Port: uint16(port), Cluster: object.Key.Cluster})
+			r.networks.gateways.Emit(run, network, model.NetworkGateway{Address: address, Port: uint16(port), ClusterID: object.Key.ClusterID})
 		} else {
 			problems.Addf(nil, model.Unsupported, model.Dropped,
 				"a network's gateway needs an IP address, and %.80q is none; list one in the option mesh.networks", text)
@@ -118,7 +118,7 @@ func (r *Resolver) gatewaysTo(run *memo.Run, viewer model.Proxy, c candidate) []
 			gateways = append(gateways, known.Gateways...)
 		}
 	}
-	ofOtherCluster := func(g model.NetworkGateway) bool { return g.Cluster != c.cluster }
+	ofOtherCluster := func(g model.NetworkGateway) bool { return g.ClusterID != c.cluster }
 	if slices.ContainsFunc(gateways, func(g model.NetworkGateway) bool { return !ofOtherCluster(g) }) {
 		return slices.DeleteFunc(gateways, ofOtherCluster)
 	}

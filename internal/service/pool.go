@@ -23,7 +23,7 @@ func newCandidate(m Member, source model.Key) candidate {
 	if m.workload != nil {
 		source = m.workload.Source
 	}
-	return candidate{m, source.Cluster, uint64(max(m.Weight, 1))}
+	return candidate{m, source.ClusterID, uint64(max(m.Weight, 1))}
 }
 
 // everyPort stands for all those of a service. Each member then comes once for each shard.
@@ -47,7 +47,7 @@ func (r *Resolver) pool(run *memo.Run, viewer model.Proxy, host string, service 
 		pooled = slices.Grow(pooled, len(s.Members))
 		for _, m := range s.Members {
 			m.Port = cmp.Or(number, m.Port)
-			if c := newCandidate(m, s.Source); !local || c.cluster == viewer.Cluster || c.cluster == "" {
+			if c := newCandidate(m, s.Source); !local || c.cluster == viewer.ClusterID || c.cluster == "" {
 				pooled = append(pooled, c)
 			}
 		}
@@ -68,7 +68,7 @@ func (r *Resolver) shardsOf(run *memo.Run, host string, service *Definition) []*
 // and are never cut short.
 func isMirrored(s *Shard, earlier []*memo.Entry[string, *Shard]) bool {
 	return s.Source.Kind == kind.Endpoints.Kind && slices.ContainsFunc(earlier, func(e *memo.Entry[string, *Shard]) bool {
-		return e.Value.Source.Kind == kind.EndpointSlice.Kind && e.Value.Source.Cluster == s.Source.Cluster
+		return e.Value.Source.Kind == kind.EndpointSlice.Kind && e.Value.Source.ClusterID == s.Source.ClusterID
 	})
 }
 

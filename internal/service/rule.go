@@ -158,7 +158,7 @@ func (r *Resolver) rulesFor(run *memo.Run, viewer model.Proxy, host string) []*R
 		applies := func(rule *Rule) bool {
 			isMeshWide := tier == 0 && namespace == r.RootNamespace() && rule.Visibility == nil // those come last for all
 			return rule.Key.Namespace == namespace && !isMeshWide && rule.Visibility.Includes(viewer.Namespace) &&
-				hosts.Selects(rule.Selector, labels) && r.table.Counts(rule.Key, viewer.Cluster)
+				hosts.Selects(rule.Selector, labels) && r.table.Counts(rule.Key, viewer.ClusterID)
 		}
 		for pattern := host; pattern != "" && namespace != ""; pattern = hosts.Wider(pattern) {
 			if found := slices.DeleteFunc(r.rules.byHost.Values(run, pattern), func(rule *Rule) bool { return !applies(rule) }); len(found) > 0 {

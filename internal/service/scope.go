@@ -20,7 +20,7 @@ func (r *Resolver) SidecarsOf(run *memo.Run, proxy model.Proxy) []*hosts.Sidecar
 		selective bool
 	}{{proxy.Namespace, true}, {proxy.Namespace, false}, {r.RootNamespace(), false}} {
 		found := slices.DeleteFunc(r.table.Sidecars(run, tier.namespace), func(s *hosts.Sidecar) bool {
-			return (s.Selector != nil) != tier.selective || !hosts.Selects(s.Selector, labels) || !r.table.Counts(s.Key, proxy.Cluster)
+			return (s.Selector != nil) != tier.selective || !hosts.Selects(s.Selector, labels) || !r.table.Counts(s.Key, proxy.ClusterID)
 		})
 		if len(found) > 0 {
 			return found

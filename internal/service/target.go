@@ -38,7 +38,7 @@ type viewers struct{ cluster, endpoints Viewer }
 
 func (r *Resolver) findOutlook(run *memo.Run, class Viewer) outlook {
 	proxy := class.Value()
-	shared := model.Proxy{Kind: proxy.Kind, Dialect: proxy.Dialect, Cluster: proxy.Cluster, Network: proxy.Network, Capture: proxy.Capture}
+	shared := model.Proxy{Kind: proxy.Kind, Dialect: proxy.Dialect, ClusterID: proxy.ClusterID, Network: proxy.Network, Capture: proxy.Capture}
 	own := shared
 	own.Namespace, own.Labels = proxy.Namespace, proxy.Labels
 	o := outlook{own: viewersOf(own), shared: viewersOf(shared)}

@@ -81,7 +81,7 @@ func (r *Resolver) meshTLS(run *memo.Run, b *Backend, target Target, service *De
 	identity, _ := r.secrets.Identity()
 	relayed := b.Name
 	relayed.Direction = cluster.Relay
-	tls := &cluster.TLS{Certificate: identity.Certificate, Authority: identity.Authority, Names: written.Names, ALPN: meshALPN(b, service)}
+	tls := &cluster.TLS{Certificate: identity.Certificate, CA: identity.Authority, Names: written.Names, ALPN: meshALPN(b, service)}
 	if tls.ServerName = cmp.Or(written.ServerName, relayed.String()); tls.Validate() != nil { // too long to send
 		tls.ServerName = ""
 	}
@@ -90,7 +90,7 @@ func (r *Resolver) meshTLS(run *memo.Run, b *Backend, target Target, service *De
 	}
 	if target.viewer.Value().Kind == model.GRPC {
 		provider := cluster.Secret{Name: cmp.Or(r.options.Mesh.Identity.Certificate, "default")}
-		tls.ByProvider, tls.Certificate, tls.Authority, tls.ALPN = true, provider, provider, nil
+		tls.ByProvider, tls.Certificate, tls.CA, tls.ALPN = true, provider, provider, nil
 	}
 	return tls
 }
@@ -161,7 +161,7 @@ func (r *Resolver) findSecrets(run *memo.Run, tls *cluster.TLS, viewer model.Pro
 		return report.Refuse(model.RefNotPermitted, "a Secret is given only to gateways with a namespace, and to the sidecars that a workloadSelector picks; add one")
 	}
 	named := func(name string) model.Key {
-		return model.Key{Cluster: viewer.Cluster}.Sibling(kind.Secret, viewer.Namespace, name)
+		return model.Key{ClusterID: viewer.ClusterID}.Sibling(kind.Secret, viewer.Namespace, name)
 	}
 	switch {
 	case written.Mode != Mutual:
@@ -175,9 +175,9 @@ func (r *Resolver) findSecrets(run *memo.Run, tls *cluster.TLS, viewer model.Pro
 	switch credential := cmp.Or(written.AuthorityCredential, written.Credential); {
 	case written.SkipVerify:
 	case credential != "":
-		tls.Authority, refusal = r.secrets.Authorities(run, named(credential))
+		tls.CA, refusal = r.secrets.Authorities(run, named(credential))
 	default:
-		tls.Authority = r.secrets.AuthorityFiles(written.Authorities, written.Revoked)
+		tls.CA = r.secrets.AuthorityFiles(written.Authorities, written.Revoked)
 	}
 	return refusal
 }

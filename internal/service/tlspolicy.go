@@ -79,7 +79,7 @@ func (r *Resolver) tlsPolicyOf(run *memo.Run, viewer model.Proxy, name cluster.N
 	port, known := r.lookUp(run, viewer, name.Host).Port(name.Port)
 	for _, policy := range policies {
 		applies := policy.PortName == "" || policy.PortName == port.Name || !known // an assumed port may have any name
-		if applies && (winner == nil || policy.PortName == winner.PortName && policy.Key.Cluster == viewer.Cluster && winner.Key.Cluster != viewer.Cluster) {
+		if applies && (winner == nil || policy.PortName == winner.PortName && policy.Key.ClusterID == viewer.ClusterID && winner.Key.ClusterID != viewer.ClusterID) {
 			winner = policy
 		}
 	}

@@ -63,7 +63,7 @@ func (r *Resolver) Tune(run *memo.Run, name cluster.Name, tuning Tuning) cluster
 
 // SetStandard emits the tuning of the untuned clusters of a dialect's proxies in one cluster.
 func (r *Resolver) SetStandard(run *memo.Run, proxy model.Proxy, tuning Tuning) {
-	r.tunings.standard.Emit(run, model.Proxy{Dialect: proxy.Dialect, Cluster: proxy.Cluster}, &tuning)
+	r.tunings.standard.Emit(run, model.Proxy{Dialect: proxy.Dialect, ClusterID: proxy.ClusterID}, &tuning)
 }
 
 var noTuning = &Tuning{}
@@ -78,7 +78,7 @@ func (r *Resolver) tuningOf(run *memo.Run, target Target) *Tuning {
 		return tuning
 	}
 	if viewer := target.viewer.Value(); viewer.Dialect != "" {
-		tuning, _ := r.tunings.standard.First(run, model.Proxy{Dialect: viewer.Dialect, Cluster: viewer.Cluster})
+		tuning, _ := r.tunings.standard.First(run, model.Proxy{Dialect: viewer.Dialect, ClusterID: viewer.ClusterID})
 		return cmp.Or(tuning, noTuning)
 	}
 	return noTuning

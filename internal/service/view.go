@@ -130,7 +130,7 @@ func (v *View) Instances(host string, service *Definition) []Instance {
 		}
 		instance := Instance{Address: netip.MustParseAddr(c.Address)} // shards hold nothing else
 		// The same name in another cluster is another Pod's.
-		if check.Label(c.hostname) == nil && (c.cluster == viewer.Cluster || c.cluster == "") {
+		if check.Label(c.hostname) == nil && (c.cluster == viewer.ClusterID || c.cluster == "") {
 			instance.Hostname = strings.ToLower(c.hostname)
 		}
 		instances = append(instances, instance)

@@ -77,7 +77,7 @@ func (r *Resolver) declareWorkloads(graph *memo.Graph) {
 		byAddress := map[podAddress]*Workload{}
 		for _, pod := range w.allPods.Values(run, namespace) {
 			for _, address := range pod.Addresses {
-				byAddress[podAddress{pod.Source.Cluster, address}] = pod
+				byAddress[podAddress{pod.Source.ClusterID, address}] = pod
 			}
 		}
 		return byAddress
@@ -194,7 +194,7 @@ func (p nearPods) describe(m *Member, target *corev1.ObjectReference, node strin
 	switch {
 	case !p.exist:
 	case target == nil:
-		m.runAs(p.podsByAddress.Get(p.run, p.object.Namespace)[podAddress{p.object.Cluster, m.Address}])
+		m.runAs(p.podsByAddress.Get(p.run, p.object.Namespace)[podAddress{p.object.ClusterID, m.Address}])
 	case target.Kind == kind.Pod.Kind:
 		m.runAs(p.pods.Get(p.run, p.object.Sibling(kind.Pod, cmp.Or(target.Namespace, p.object.Namespace), target.Name)))
 	}

@@ -111,3 +111,39 @@ spec:
   hosts: [web, shop.test]
   gateways: [mesh, edge]
   http: [{route: [{destination: {host: web, subset: v1, port: {number: 80}}}]}]
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  name: next
+  namespace: shop
+  annotations: {nginx.ingress.kubernetes.io/canary: "true", nginx.ingress.kubernetes.io/canary-by-header: x-next}
+spec:
+  ingressClassName: higress
+  rules:
+    - host: shop.test
+      http: {paths: [{path: /, pathType: Prefix, backend: {service: {name: web, port: {number: 80}}}}]}
+---
+apiVersion: networking.internal.knative.dev/v1alpha1
+kind: Ingress
+metadata:
+  name: web
+  namespace: shop
+  annotations: {networking.knative.dev/ingress.class: higress}
+spec:
+  rules:
+    - hosts: [knative.test]
+      visibility: ExternalIP
+      http: {paths: [{splits: [{serviceNamespace: shop, serviceName: web, servicePort: 80, percent: 100}]}]}
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata: {name: split, namespace: shop}
+spec:
+  parentRefs: [{name: edge, sectionName: http}]
+  hostnames: [shop.test]
+  rules:
+    - matches: [{path: {value: /split}}]
+      backendRefs:
+        - {name: web, port: 80, filters: [{type: URLRewrite, urlRewrite: {path: {type: ReplaceFullPath, replaceFullPath: /a}}}]}
+        - {name: web, port: 80}

@@ -59,7 +59,7 @@ func (s *Source) attach(run *memo.Run, r writtenRoute) []parent {
 				unplaced.Addf(at, model.GatewayNotFound, model.Dropped, "%s, or its Gateway, is not found; add it, or correct the name", named)
 			}
 		default:
-			for _, p.gateway.Cluster = range s.findGateways(run, named, at, &unplaced) {
+			for _, p.gateway.ClusterID = range s.findGateways(run, named, at, &unplaced) {
 				parents = append(parents, s.attachToListeners(run, p, request{r, ref, p.gateway, hostnames}, at, shared))
 			}
 		}

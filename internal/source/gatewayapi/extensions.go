@@ -33,7 +33,7 @@ func (l *lowering) callHook(ref model.Key, fn func(model.HookContext) error) *re
 // resolveExtension returns the filters that an ExtensionRef stands for.
 func (l *lowering) resolveExtension(written *gatewayv1.LocalObjectReference, at *report.Field) (filters route.Filters, ok bool) {
 	ref := model.Key{
-		Cluster:   l.problems.Object.Cluster,
+		ClusterID: l.problems.Object.ClusterID,
 		Group:     string(written.Group),
 		Kind:      string(written.Kind),
 		Namespace: l.problems.Object.Namespace,

@@ -96,7 +96,7 @@ func (s *Source) lowerValidation(
 	authority, refusal := s.resolveAuthorities(run, refs, at.Child("caCertificateRefs"), model.Dropped, problems)
 	lowered := &clientValidation{}
 	if authority.Name != "" {
-		lowered.check = &listener.ClientCheck{Authority: authority, Optional: insecure, Untrusted: insecure}
+		lowered.check = &listener.ClientCheck{CA: authority, Optional: insecure, Untrusted: insecure}
 	}
 	if refusal != nil {
 		reason := gatewayv1.ListenerReasonInvalidCACertificateRef

@@ -31,7 +31,7 @@ func (s *Source) addGrant(run *memo.Run, grant input.Object[gatewayv1.ReferenceG
 		fromKind := schema.GroupKind{Group: string(from.Group), Kind: string(from.Kind)}
 		for _, to := range grant.Value.Spec.To {
 			target := model.Key{
-				Cluster:   grant.Key.Cluster,
+				ClusterID: grant.Key.ClusterID,
 				Group:     string(to.Group),
 				Kind:      string(to.Kind),
 				Namespace: grant.Key.Namespace,

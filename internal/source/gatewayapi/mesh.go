@@ -54,10 +54,10 @@ func (s *Source) attachToService(run *memo.Run, p *parent, ref gatewayv1.ParentR
 		}
 	}
 	s.Table.AddMeshRoute(run, host, attached)
-	s.Table.Describe(run, model.Proxy{Kind: model.Sidecar, Namespace: origin.Key.Namespace, Cluster: origin.Key.Cluster})
+	s.Table.Describe(run, model.Proxy{Kind: model.Sidecar, Namespace: origin.Key.Namespace, ClusterID: origin.Key.ClusterID})
 }
 
 // viewerOf returns the proxy for which a route's references are resolved, whichever serve it.
 func viewerOf(route model.Key) model.Proxy {
-	return model.Proxy{Kind: model.Gateway, Cluster: route.Cluster}
+	return model.Proxy{Kind: model.Gateway, ClusterID: route.ClusterID}
 }

@@ -18,7 +18,7 @@ func (l *lowering) addMirror(filters *route.Filters, written *gatewayv1.HTTPRequ
 	name := l.forRoute(l.resolveBackend(written.BackendRef, at.Child("backendRef"), model.Ignored))
 	share, err := mirrorShare(written)
 	if !l.problems.Invalid(at, model.Ignored, err) && share > 0 && name != (cluster.Name{}) {
-		filters.Mirrors = append(filters.Mirrors, route.Mirror{Cluster: name, PerMillion: share})
+		filters.Mirrors = append(filters.Mirrors, route.Mirror{Cluster: name, PerMillion: &share})
 	}
 }
 

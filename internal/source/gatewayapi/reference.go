@@ -19,7 +19,7 @@ type reference struct {
 // key fills in the defaults of a reference that is written in the object from.
 func (r reference) key(from model.Key, defaultKind schema.GroupKind) model.Key {
 	return model.Key{
-		Cluster:   from.Cluster,
+		ClusterID: from.ClusterID,
 		Group:     string(ptr.Deref(r.group, gatewayv1.Group(defaultKind.Group))),
 		Kind:      string(ptr.Deref(r.kind, gatewayv1.Kind(defaultKind.Kind))),
 		Namespace: string(ptr.Deref(r.namespace, gatewayv1.Namespace(from.Namespace))),

@@ -61,5 +61,5 @@ func (s *Source) controller() gatewayv1.GatewayController {
 }
 
 func proxyOf(gateway model.Key) model.Proxy {
-	return model.Proxy{Kind: model.Gateway, Namespace: gateway.Namespace, Name: gateway.Name, Cluster: gateway.Cluster}
+	return model.Proxy{Kind: model.Gateway, Namespace: gateway.Namespace, Name: gateway.Name, ClusterID: gateway.ClusterID}
 }

@@ -50,7 +50,7 @@ func (st *statuses) tlsPolicyStatus(run *memo.Run, object input.Object[gatewayv1
 func (st *statuses) gatewaysUsing(run *memo.Run, service model.Key) (gateways []model.Key) {
 	for _, route := range st.tlsUsers.Values(run, st.Services.HostOf(service)) {
 		for _, p := range st.routeKindOf(route).attachments.Get(run, route) {
-			if len(p.listeners) > 0 && p.gateway.Cluster == service.Cluster && st.ownership.Get(run, p.gateway) {
+			if len(p.listeners) > 0 && p.gateway.ClusterID == service.ClusterID && st.ownership.Get(run, p.gateway) {
 				gateways = append(gateways, p.gateway)
 			}
 		}

@@ -80,7 +80,7 @@ func (s *Source) lowerBackendValidation(
 		return nil
 	}
 	if len(written.CACertificateRefs) == 0 {
-		tls.Authority = s.Secrets.AuthorityFiles("", "")
+		tls.CA = s.Secrets.AuthorityFiles("", "")
 		return tls
 	}
 	var refs []model.Key
@@ -88,14 +88,14 @@ func (s *Source) lowerBackendValidation(
 		refs = append(refs, reference{&ref.Group, &ref.Kind, nil, ref.Name}.key(problems.Object, kind.ConfigMap))
 	}
 	var refusal *report.Refusal
-	tls.Authority, refusal = s.resolveAuthorities(run, refs, at.Child("caCertificateRefs"), model.AnswersError, problems)
+	tls.CA, refusal = s.resolveAuthorities(run, refs, at.Child("caCertificateRefs"), model.AnswersError, problems)
 	if refusal != nil {
 		lowered.unresolved = finding{string(gatewayv1.BackendTLSPolicyReasonInvalidCACertificateRef), refusal.Message}
 		if refusal.Reason == model.UnsupportedKind {
 			lowered.unresolved.reason = string(gatewayv1.BackendTLSPolicyReasonInvalidKind)
 		}
 	}
-	if tls.Authority.Name == "" {
+	if tls.CA.Name == "" {
 		lowered.refused = finding{string(gatewayv1.BackendTLSPolicyReasonNoValidCACertificate), refusal.Message}
 		return nil
 	}
@@ -139,7 +139,7 @@ func (s *Source) checkTLSTarget(run *memo.Run, key tlsTarget) finding {
 	found := s.Services.View(run, unique.Make(viewerOf(key.policy))).LookUp(host)
 	rivals := s.Services.TLSPolicies(run, host)
 	winner := slices.IndexFunc(rivals, func(p *service.TLSPolicy) bool {
-		return p.PortName == key.portName && p.Key.Cluster == key.policy.Cluster
+		return p.PortName == key.portName && p.Key.ClusterID == key.policy.ClusterID
 	})
 
 	reason := gatewayv1.PolicyReasonTargetNotFound

@@ -133,11 +133,11 @@ func (r *reading) backendTLS(b *backend) *cluster.TLS {
 	switch {
 	case refusal != nil || !b.verify && (r.isNginx() || !hasSecret):
 	case hasSecret:
-		tls.Authority, refusal = r.Secrets.Authorities(r.run, b.secret)
+		tls.CA, refusal = r.Secrets.Authorities(r.run, b.secret)
 	default:
-		tls.Authority = r.Secrets.AuthorityFiles("", "")
+		tls.CA = r.Secrets.AuthorityFiles("", "")
 	}
-	if tls.Authority.Name != "" && b.name != "" {
+	if tls.CA.Name != "" && b.name != "" {
 		tls.Names = []string{b.name}
 	}
 	r.refuse(at, Paths, refusal)

@@ -43,7 +43,7 @@ type walk struct {
 }
 
 func classKey(proxy model.Proxy) model.Key {
-	return model.Key{Cluster: proxy.Cluster}.Sibling(kind.IngressClass, "", proxy.Name)
+	return model.Key{ClusterID: proxy.ClusterID}.Sibling(kind.IngressClass, "", proxy.Name)
 }
 
 func (s *Source) declareClasses() {
@@ -57,18 +57,18 @@ func (s *Source) declareClasses() {
 func (s *Source) addClass(run *memo.Run, class input.Object[networkingv1.IngressClass]) {
 	origin := hosts.OriginOf(class.Key, class.Value)
 	if class.Value.Annotations[networkingv1.AnnotationIsDefaultIngressClass] == "true" {
-		s.defaults.Emit(run, class.Key.Cluster, origin)
+		s.defaults.Emit(run, class.Key.ClusterID, origin)
 	}
 	isOurs := class.Value.Spec.Controller == cmp.Or(s.Options.ControllerName, model.DefaultControllerName)
 	if isOurs {
-		s.ours.Emit(run, class.Key.Cluster, origin)
+		s.ours.Emit(run, class.Key.ClusterID, origin)
 	}
 	if isOurs && class.Value.Spec.Parameters != nil {
 		problems := report.Report{Object: class.Key}
 		problems.Addf(report.At("spec.parameters"), model.Unsupported, model.Ignored, "parameters are not supported; remove this field")
 		s.Table.ReportToAll(run, problems.Problems)
 	}
-	s.Table.Describe(run, model.Proxy{Kind: model.Ingress, Name: class.Key.Name, Cluster: class.Key.Cluster})
+	s.Table.Describe(run, model.Proxy{Kind: model.Ingress, Name: class.Key.Name, ClusterID: class.Key.ClusterID})
 }
 
 func (s *Source) enrol(run *memo.Run, written input.Object[networkingv1.Ingress]) {
@@ -81,7 +81,7 @@ func (s *Source) enrol(run *memo.Run, written input.Object[networkingv1.Ingress]
 	for _, class := range slices.Compact([]string{m.nginx, m.higress}) {
 		s.byClass.Emit(run, class, m)
 	}
-	s.Table.Describe(run, model.Proxy{Kind: model.Ingress, Name: m.nginx, Cluster: written.Key.Cluster})
+	s.Table.Describe(run, model.Proxy{Kind: model.Ingress, Name: m.nginx, ClusterID: written.Key.ClusterID})
 }
 
 // memberOf reports false for an Ingress whose class cannot be read. As one without a class,
@@ -92,7 +92,7 @@ func (s *Source) memberOf(run *memo.Run, written input.Object[networkingv1.Ingre
 		if problems.TakeLost(report.At("spec"), model.Dropped, "ingressClassName") || problems.TakeUnread(annotationField(classAnnotation), model.Dropped) {
 			return member{}, false
 		}
-		standard, _ := s.defaults.First(run, written.Key.Cluster)
+		standard, _ := s.defaults.First(run, written.Key.ClusterID)
 		field = standard.Key.Name
 	}
 	for _, class := range [...]string{field, annotation} {
@@ -111,7 +111,7 @@ func (s *Source) serves(run *memo.Run, w walk, m member) bool {
 		class = m.higress
 	}
 	switch {
-	case class != w.class || !s.Table.Counts(m.key, proxy.Cluster):
+	case class != w.class || !s.Table.Counts(m.key, proxy.ClusterID):
 		return false
 	case class == proxy.Name || s.Options.Ingress.WithoutClass || proxy.Dialect == model.Higress && proxy.Name == "nginx":
 		return true

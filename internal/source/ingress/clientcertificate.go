@@ -129,11 +129,11 @@ func (t *settlement) settleClientCheck() {
 }
 
 // build returns what a host's filter chains need.
-func (c *clientCheck) build() (*listener.ClientCheck, []listener.Header) {
+func (c *clientCheck) build() (*listener.ClientCheck, []listener.TrustedHeader) {
 	if !c.isOn() {
 		return nil, nil
 	}
-	built := &listener.ClientCheck{Authority: c.authority, MaxDepth: ptr.Deref(c.depth, 1) + 1, Untrusted: c.mode == "optional_no_ca" || c.errorPage != nil}
+	built := &listener.ClientCheck{CA: c.authority, MaxDepth: ptr.Deref(c.depth, 1) + 1, Untrusted: c.mode == "optional_no_ca" || c.errorPage != nil}
 	built.Optional = c.mode != "on" || built.Untrusted
 	verdict, certificate := "SUCCESS", ""
 	switch {
@@ -145,7 +145,7 @@ func (c *clientCheck) build() (*listener.ClientCheck, []listener.Header) {
 	if c.passOn {
 		certificate = "%DOWNSTREAM_PEER_CERT%"
 	}
-	return built, []listener.Header{
+	return built, []listener.TrustedHeader{
 		{Name: "ssl-client-verify", Format: verdict},
 		{Name: subjectHeader, Format: "%DOWNSTREAM_PEER_SUBJECT%"},
 		{Name: "ssl-client-issuer-dn", Format: "%DOWNSTREAM_PEER_ISSUER%"},

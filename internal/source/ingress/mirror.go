@@ -92,7 +92,7 @@ func (r *rule) applyMirror() {
 	if m.to.hostname == "" && m.service.Name == "" || m.stopped || ptr.Deref(m.percent, 100) == 0 {
 		return
 	}
-	copied := route.Mirror{PerMillion: ptr.Deref(m.percent, 100) * 10_000}
+	copied := route.Mirror{PerMillion: new(ptr.Deref(m.percent, 100) * 10_000)}
 	var refusal *report.Refusal
 	if to := m.to; to.hostname != "" {
 		to.port = cmp.Or(to.port, 80)

@@ -144,10 +144,10 @@ func (g *configuring) finishClientAddress() {
 	if n.useForwarded || n.realIP {
 		g.HTTP.TrustedHops, g.HTTP.TrustedRanges, g.config.trustsProto = 0, n.trusted, n.useForwarded
 		if !n.useForwarded { // Envoy then sets it afresh
-			g.Headers = append(g.Headers, listener.Header{Name: "x-forwarded-proto"})
+			g.Headers = append(g.Headers, listener.TrustedHeader{Name: "x-forwarded-proto"})
 		}
 		if n.clientHeader != "" && !strings.EqualFold(n.clientHeader, "x-forwarded-for") && !strings.ContainsAny(n.clientHeader, "%()?") {
-			g.Headers = append(g.Headers, listener.Header{Name: "x-forwarded-for", Format: "%REQ(" + n.clientHeader + ")%"})
+			g.Headers = append(g.Headers, listener.TrustedHeader{Name: "x-forwarded-for", Format: "%REQ(" + n.clientHeader + ")%"})
 		}
 	}
 	g.HTTP.KeepForwardedFor = !n.useForwarded || !n.fullForwardedFor

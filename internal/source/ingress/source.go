@@ -141,9 +141,9 @@ func (w *work) isNginx() bool { return w.id.Value().Dialect == model.Nginx }
 // named returns the key of an object that options name as "NAMESPACE/NAME".
 func (w *work) named(groupKind schema.GroupKind, text string) model.Key {
 	namespace, name, _ := strings.Cut(text, "/")
-	key := model.Key{Cluster: w.id.Value().Cluster}.Sibling(groupKind, namespace, name)
-	if key.Cluster != "" && w.Feed.Lookup(w.run, key).Object == nil {
-		key.Cluster = "" // an object without a cluster is meant for them all
+	key := model.Key{ClusterID: w.id.Value().ClusterID}.Sibling(groupKind, namespace, name)
+	if key.ClusterID != "" && w.Feed.Lookup(w.run, key).Object == nil {
+		key.ClusterID = "" // an object without a cluster is meant for them all
 	}
 	return key
 }

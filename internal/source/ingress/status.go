@@ -17,7 +17,7 @@ import (
 func (s *Source) WatchStatuses(adopted []model.Proxy, publish func(model.Key, *model.Status)) {
 	byClass := memo.NewUnit(s.Graph, func(run *memo.Run, class model.Key) *networkingv1.IngressStatus {
 		if class.Name == noClass && s.Options.Ingress.WithoutClass {
-			first, _ := s.ours.First(run, class.Cluster)
+			first, _ := s.ours.First(run, class.ClusterID)
 			class.Name = first.Key.Name
 		}
 		state, owned := input.IngressStateOf(s.Feed, run, class, s.Options, adopted)

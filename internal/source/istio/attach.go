@@ -74,7 +74,7 @@ func (s *Source) attachToGateway(run *memo.Run, vs *virtualService, name string,
 		problems.Addf(at, model.NotAttached, model.Dropped, "it is not exported to the namespace of %s; add that to exportTo", key)
 		return false
 	}
-	for _, key.Cluster = range clusters {
+	for _, key.ClusterID = range clusters {
 		g := s.gateways.Get(run, key)
 		if g == nil { // it has just gone, and this runs again
 			continue

@@ -134,7 +134,7 @@ func (b *binding) bindAction(action httpAction) *route.Spec {
 	}
 	for _, m := range action.mirrors {
 		if name := b.resolve(m.destination, model.Ignored); name != (cluster.Name{}) {
-			spec.Filters.Mirrors = append(spec.Filters.Mirrors, route.Mirror{Cluster: name, PerMillion: m.perMillion})
+			spec.Filters.Mirrors = append(spec.Filters.Mirrors, route.Mirror{Cluster: name, PerMillion: new(m.perMillion)})
 		}
 	}
 	spec.Hash = b.view.HashKeys(spec.Backends)

@@ -36,7 +36,7 @@ type site struct {
 }
 
 func proxyOf(gateway model.Key) model.Proxy {
-	return model.Proxy{Kind: model.IstioGateway, Namespace: gateway.Namespace, Name: gateway.Name, Cluster: gateway.Cluster}
+	return model.Proxy{Kind: model.IstioGateway, Namespace: gateway.Namespace, Name: gateway.Name, ClusterID: gateway.ClusterID}
 }
 
 func (s *Source) lowerGateway(run *memo.Run, object input.Object[api.IstioGateway]) *gateway {

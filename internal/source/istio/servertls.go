@@ -146,7 +146,7 @@ func (t *termination) authorities() cluster.Secret {
 
 func (t *termination) clientCheck(authority cluster.Secret) *listener.ClientCheck {
 	clients := &listener.ClientCheck{
-		Authority: authority,
+		CA:        authority,
 		Optional:  t.written.Mode == networking.ServerTLSSettings_OPTIONAL_MUTUAL,
 		Names:     t.written.SubjectAltNames,
 		Hashes:    t.written.VerifyCertificateHash,

@@ -65,5 +65,5 @@ func (s *Source) fullHost(written, namespace string) (string, error) {
 
 // sidecarOf returns the proxy that a mesh's objects in a namespace describe.
 func sidecarOf(object model.Key) model.Proxy {
-	return model.Proxy{Kind: model.Sidecar, Namespace: object.Namespace, Cluster: object.Cluster}
+	return model.Proxy{Kind: model.Sidecar, Namespace: object.Namespace, ClusterID: object.ClusterID}
 }

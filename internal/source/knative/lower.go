@@ -68,7 +68,7 @@ func (s *Source) lower(run *memo.Run, v view) *lowered {
 	l := lowering{
 		Source:   s,
 		run:      run,
-		viewer:   model.Proxy{Kind: model.Ingress, Cluster: v.cluster},
+		viewer:   model.Proxy{Kind: model.Ingress, ClusterID: v.cluster},
 		object:   object.Value,
 		problems: report.Report{Object: v.object, Unread: object.Unread},
 	}
@@ -157,7 +157,7 @@ func (l *lowering) wins(name string, at *report.Field) bool {
 		switch winner := claim.Value.Key; {
 		case winner == own:
 			return true
-		case !l.Table.Counts(winner, l.viewer.Cluster):
+		case !l.Table.Counts(winner, l.viewer.ClusterID):
 		case winner.Namespace == own.Namespace && winner.Name == own.Name: // a copy in another cluster
 			return false
 		default:

@@ -67,7 +67,7 @@ func (s *Source) enrol(run *memo.Run, object input.Object[api.KnativeIngress]) {
 		return
 	}
 	s.byClass.Emit(run, class, object.Key)
-	s.Table.Describe(run, model.Proxy{Kind: model.Ingress, Name: class, Cluster: object.Key.Cluster})
+	s.Table.Describe(run, model.Proxy{Kind: model.Ingress, Name: class, ClusterID: object.Key.ClusterID})
 	for i := range object.Value.Spec.Rules {
 		for _, name := range s.hostsOf(&object.Value.Spec.Rules[i], i, &report.Report{Unread: object.Unread}) {
 			s.claims.Emit(run, hostKey{class, name}, hosts.OriginOf(object.Key, object.Value))
@@ -77,10 +77,10 @@ func (s *Source) enrol(run *memo.Run, object input.Object[api.KnativeIngress]) {
 
 // attach emits an object's listeners and rules for one proxy.
 func (s *Source) attach(run *memo.Run, proxy model.Proxy, key model.Key) {
-	if !s.Table.Counts(key, proxy.Cluster) {
+	if !s.Table.Counts(key, proxy.ClusterID) {
 		return
 	}
-	l := s.lowered.Get(run, view{key, proxy.Cluster})
+	l := s.lowered.Get(run, view{key, proxy.ClusterID})
 	if l == nil { // it has just gone
 		return
 	}
@@ -102,7 +102,7 @@ func (s *Source) attach(run *memo.Run, proxy model.Proxy, key model.Key) {
 // Lower implements [hosts.Lowering].
 func (s *Source) Lower(run *memo.Run, use hosts.Use) hosts.Route {
 	proxy := hosts.IngressOf(use.Proxy.Value())
-	l := s.lowered.Get(run, view{use.Route, proxy.Cluster})
+	l := s.lowered.Get(run, view{use.Route, proxy.ClusterID})
 	if l == nil {
 		return hosts.Route{}
 	}

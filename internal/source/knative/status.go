@@ -31,7 +31,7 @@ func (s *Source) WatchStatuses(adopted []model.Proxy, publish func(model.Key, *m
 }
 
 func (s *Source) statusOf(run *memo.Run, object input.Object[api.KnativeIngress], state *model.IngressState) *model.KnativeStatus {
-	key, l := object.Key, s.lowered.Get(run, view{object.Key, object.Key.Cluster})
+	key, l := object.Key, s.lowered.Get(run, view{object.Key, object.Key.ClusterID})
 	status := &model.KnativeStatus{ObservedGeneration: object.Value.Generation, ProbeHash: l.hash}
 	for _, h := range l.hosts {
 		status.ProbeHosts = append(status.ProbeHosts, h.name)

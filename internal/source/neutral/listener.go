@@ -54,8 +54,8 @@ func (s *Source) addListener(run *memo.Run, object input.Object[model.Listener])
 		}
 		// Namespaces are in lower case, so no Kubernetes Secret has this name.
 		name := "Listener/" + written.Gateway + "/" + written.Name + "/certificate/" + strconv.Itoa(i)
-		if object.Key.Cluster != "" {
-			name += "@" + object.Key.Cluster
+		if object.Key.ClusterID != "" {
+			name += "@" + object.Key.ClusterID
 		}
 		s.Secrets.AddKeyPair(run, name, pair)
 		c.listener.Secrets = append(c.listener.Secrets, s.Secrets.Named(name))

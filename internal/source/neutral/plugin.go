@@ -26,7 +26,7 @@ func (s *Source) addPlugin(run *memo.Run, object input.Object[model.Plugin]) {
 		d.Break(report.At("onFailure"), report.Refuse(model.InvalidValue, "must be FailClosed, FailOpen or FailReload"))
 	}
 	d.Priority = written.Priority
-	d.SetPhase(report.At("phase"), string(written.Phase), string(model.BeforeAuthentication), string(model.BeforeAuthorization), string(model.AfterGuards))
+	d.SetPhase(report.At("phase"), string(written.Phase), string(model.PhaseAuthn), string(model.PhaseAuthz), string(model.PhaseStats))
 	d.SetModule(report.At("module"), written.Module)
 	d.SetRootID(report.At("rootID"), written.RootID)
 	d.AddVariables(report.At("env"), written.Env)

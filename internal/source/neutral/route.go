@@ -22,7 +22,7 @@ func (s *Source) attach(run *memo.Run, object input.Object[model.Route]) {
 		problems.Addf(report.At("gateway"), model.GatewayNotFound, model.Dropped, "no Listener has the gateway %q; add one", proxy.Name)
 		s.Table.ReportToAll(run, problems.Problems)
 	}
-	for _, proxy.Cluster = range clusters {
+	for _, proxy.ClusterID = range clusters {
 		if g := s.gateways.Get(run, proxy); g != nil {
 			s.attachTo(run, object, proxy, g)
 		}
@@ -104,7 +104,7 @@ func (s *Source) resolve(run *memo.Run, rule route.Spec, at *report.Field, probl
 		if s.hooksAddClusters && name.Direction != cluster.Outbound && name.Direction != cluster.Inbound {
 			return true
 		}
-		refusal := s.Services.Check(run, model.Proxy{Kind: model.Gateway, Cluster: problems.Object.Cluster}, name)
+		refusal := s.Services.Check(run, model.Proxy{Kind: model.Gateway, ClusterID: problems.Object.ClusterID}, name)
 		if refusal != nil {
 			problems.Addf(at.Child("cluster"), refusal.Reason, effect, "%s", refusal.Message)
 		}

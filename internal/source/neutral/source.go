@@ -38,5 +38,5 @@ func Declare(shared source.Shared, plugins *plugin.Catalog) {
 
 // proxyOf returns the gateway of a neutral object.
 func proxyOf(object model.Key) model.Proxy {
-	return model.Proxy{Kind: model.Gateway, Name: object.Namespace, Cluster: object.Cluster}
+	return model.Proxy{Kind: model.Gateway, Name: object.Namespace, ClusterID: object.ClusterID}
 }

@@ -70,6 +70,6 @@ func reportKind(run *memo.Run, table *hosts.Table, key model.Key, object model.O
 		return
 	}
 	for _, gateway := range targets {
-		table.Report(run, model.Proxy{Kind: model.Gateway, Namespace: gateway.Namespace, Name: gateway.Name, Cluster: gateway.Cluster}, problems.Problems)
+		table.Report(run, model.Proxy{Kind: model.Gateway, Namespace: gateway.Namespace, Name: gateway.Name, ClusterID: gateway.ClusterID}, problems.Problems)
 	}
 }

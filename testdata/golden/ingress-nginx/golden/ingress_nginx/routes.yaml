@@ -23,7 +23,7 @@
         - hello.example.com
         - hello.example.com.
       routes:
-        - name: Ingress/default/hello/rule/0/probe
+        - name: KnativeIngress/default/hello/rule/0/probe
           match:
             prefix: /
             headers:
@@ -43,7 +43,7 @@
                 key: K-Network-Hash
                 value: d2fb7db6d5acb0c23eec8d59805e846c87e8eacf7d66676576162bd749020e79
               append_action: OVERWRITE_IF_EXISTS_OR_ADD
-        - name: Ingress/default/hello/rule/0
+        - name: KnativeIngress/default/hello/rule/0
           match:
             prefix: /
           route:
@@ -146,7 +146,7 @@
         - hello.example.com
         - hello.example.com.
       routes:
-        - name: Ingress/default/hello/rule/0/probe
+        - name: KnativeIngress/default/hello/rule/0/probe
           match:
             prefix: /
             headers:
@@ -166,7 +166,7 @@
                 key: K-Network-Hash
                 value: d2fb7db6d5acb0c23eec8d59805e846c87e8eacf7d66676576162bd749020e79
               append_action: OVERWRITE_IF_EXISTS_OR_ADD
-        - name: Ingress/default/hello/rule/0
+        - name: KnativeIngress/default/hello/rule/0
           match:
             prefix: /
           route:
