@@ -145,12 +145,12 @@ func TestObjectPastALimitIsRefusedQuickly(t *testing.T) {
 		"mesh hosts by matches":  {sidecar, virtualService("large", "hosts: [web, "+numbered(400, "h#.test")+"], "+istioRule), "large: spec", tooMany, 500},
 		"server names by subnets": {sidecar, virtualService("large", `hosts: ["*.test"], tls: [{route: [`+webDestination+"], match: ["+
 			numbered(11, "{sniHosts: ["+numbered(40, "h#.test")+"], destinationSubnets: ["+numbered(25, "127.0.0.#")+"]}")+"]}]"), "large: spec.tls[0].match[10]", "more than 10000", 0},
-		"delegates of delegates":    {istio, delegates, "d", "more than 10000 matches", 500},
-		"a chain of delegates":      {istio, chain, "d8: spec.http[0].delegate", "nested 8 deep", 500},
-		"a long regex":              {gateway, regexRoute(strings.Repeat("(a|b)", 200_000)), regexField, "longer than 4096 bytes", 0},
-		"a regex of repeats":        {gateway, regexRoute(strings.Repeat(`\w{1000}`, 500)), regexField, "more than 10000 instructions", 0},
+		"delegates of delegates":       {istio, delegates, "d", "more than 10000 matches", 500},
+		"a chain of delegates":         {istio, chain, "d8: spec.http[0].delegate", "nested 8 deep", 500},
+		"a long regex":                 {gateway, regexRoute(strings.Repeat("(a|b)", 200_000)), regexField, "longer than 4096 bytes", 0},
+		"a regex of repeats":           {gateway, regexRoute(strings.Repeat(`\w{1000}`, 500)), regexField, "more than 10000 instructions", 0},
 		"a regex of a repeated repeat": {gateway, regexRoute("/(a{10}){101}"), regexField, "more than 1000", 0},
-		"a regex of nested repeats": {gateway, regexRoute("(((a{1000}){0}){1000}){0}"), regexField, "more than 1000", 0},
+		"a regex of nested repeats":    {gateway, regexRoute("(((a{1000}){0}){1000}){0}"), regexField, "more than 1000", 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			set, problems, err := (&manifest.Loader{Stdin: strings.NewReader(neighbours + test.manifests)}).Load("-")
