@@ -107,7 +107,9 @@ func (c *explainCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	printer := explain.Printer{Sources: explain.NewSources(s.set), Cluster: s.proxy.ClusterID, Problems: s.result.Problems(), Palette: paletteFor(cmd.OutOrStdout())}
+	printer := explain.Printer{
+		Sources: explain.NewSources(s.set), Cluster: s.proxy.ClusterID, Problems: s.result.Problems(), Palette: paletteFor(cmd.OutOrStdout()),
+	}
 	_, err = fmt.Fprint(cmd.OutOrStdout(), printer.Text(explanation))
 	return err
 }
