@@ -155,7 +155,7 @@ func instructions(re *syntax.Regexp) int {
 		if re.Max < 0 {
 			return size*max(re.Min, 1) + 2
 		}
-		return size*re.Max + re.Max - re.Min
+		return max(size*re.Max+re.Max-re.Min, 1) // a repeat of zero is still an instruction
 	case syntax.OpConcat:
 		return size
 	case syntax.OpAlternate:
