@@ -59,6 +59,20 @@ func TestText(t *testing.T) {
 	}
 }
 
+func TestTheTwoKindsOfIngressAreToldApart(t *testing.T) {
+	const file = "testdata/two-ingresses.yaml"
+	set, result := translated(t, nginx, file)
+	for host, line := range map[string]string{"plain.test": "12", "knative.test": "22"} {
+		explanation, err := explain.New(result).Explain(explain.Request{URL: host})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if text := (explain.Printer{Sources: explain.NewSources(set)}).Text(explanation); !strings.Contains(text, "("+file+":"+line+")") {
+			t.Errorf("%s does not cite line %s:\n%s", host, line, text)
+		}
+	}
+}
+
 func TestARequestThatCannotBeSentIsRefused(t *testing.T) {
 	_, result := translated(t, edge, shop)
 	for _, request := range []explain.Request{

@@ -37,7 +37,7 @@ func isWritten(route string) bool {
 // Sources finds the rules behind routes.
 type Sources struct {
 	set model.Set
-	// byName has the objects that can have rules, by "KIND/NAMESPACE/NAME".
+	// byName has the objects that can have rules, by [hosts.OwnerName].
 	byName map[string][]model.Key
 }
 
@@ -46,7 +46,7 @@ func NewSources(set model.Set) Sources {
 	s := Sources{set, map[string][]model.Key{}}
 	for key := range set.All() {
 		if hosts.HasRules(key.GroupKind()) {
-			name := key.Kind + "/" + key.Namespace + "/" + key.Name
+			name := hosts.OwnerName(key)
 			s.byName[name] = append(s.byName[name], key)
 		}
 	}

@@ -21,10 +21,13 @@ func kindName(groupKind schema.GroupKind) string {
 	return groupKind.Kind
 }
 
-// RulePrefix returns what the names of all an object's routes start with.
-func RulePrefix(object model.Key) string {
-	return kindName(object.GroupKind()) + "/" + object.Namespace + "/" + object.Name + ruleMark
+// OwnerName returns an object as the names of its routes have it: "KIND/NAMESPACE/NAME".
+func OwnerName(object model.Key) string {
+	return kindName(object.GroupKind()) + "/" + object.Namespace + "/" + object.Name
 }
+
+// RulePrefix returns what the names of all an object's routes start with.
+func RulePrefix(object model.Key) string { return OwnerName(object) + ruleMark }
 
 // CanaryMark returns what the names of the routes have that a canary Ingress adds to another's rule.
 func CanaryMark(canary model.Key) string {
