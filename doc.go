@@ -11,6 +11,6 @@
 // # Compatibility
 //
 // The exported API, the command's flags and the names of resources keep working in later versions.
-// Structs may gain fields, so name the fields in literals. The wording of messages, and the bytes and
-// versions of resources, may change.
+// Structs may gain fields, so name the fields in literals; one that is comparable stays so. The wording
+// of messages, and the bytes and versions of resources, may change.
 package xdskit

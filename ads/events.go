@@ -20,7 +20,8 @@ type Callbacks struct {
 
 // Client is one connected proxy.
 type Client struct {
-	Proxy  model.Proxy
+	Proxy model.Proxy
+	// NodeID is the client's own claim. One over 1,024 bytes is cut short, and ends in "…".
 	NodeID string
 	// Delta is false for a state-of-the-world stream.
 	Delta bool

@@ -5,7 +5,7 @@ import (
 	"github.com/xdskit/xdskit/internal/wire"
 )
 
-// noteProgress records the versions that the proxy has accepted whole.
+// noteProgress records the entries that the proxy has accepted whole.
 func (st *stream) noteProgress() {
 	rejecting := false
 	for _, s := range st.subscriptions {

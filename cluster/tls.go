@@ -76,7 +76,7 @@ func (t TLS) Validate() error {
 	}
 	faults.Add("ca", t.CA.Validate())
 	faults.Add("certificate", t.Certificate.Validate())
-	faults.Require(len(t.Names) == 0 || t.CA.Name != "", "names", "need an authority")
+	faults.Require(len(t.Names) == 0 || t.CA.Name != "", "names", "need a CA")
 	for i, name := range t.Names {
 		faults.AddItem("names", i, check.Name(name))
 	}

@@ -17,7 +17,8 @@ var ErrNotFound = errors.New("the object is not found")
 // A field of its spec that the struct lacks, or that has the wrong type, is an error:
 // a [Problem] that names it. Other fields that do not fit are left out.
 func As[T any](object Object) (*T, error) {
-	object = locate(object).Object
+	located := locate(object)
+	object = located.Object
 	if typed, ok := any(object).(*T); ok {
 		return typed, nil
 	}
@@ -35,7 +36,7 @@ func As[T any](object Object) (*T, error) {
 	}
 	for _, fault := range faults {
 		if strings.HasPrefix(fault.Field+".", "spec.") {
-			key, _ := KeyOf(object) // without one, the problem is the hook's source's
+			key, _ := KeyOf(located) // without one, the problem is the hook's source's
 			return nil, Problem{Object: key, Field: fault.Field, Reason: UnreadableField, Effect: Dropped, Message: fault.Message}
 		}
 	}

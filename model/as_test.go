@@ -25,6 +25,12 @@ func TestAsReadsTheObjectInALocated(t *testing.T) {
 			t.Errorf("a %T gives %v and the error %v", given, got, err)
 		}
 	}
+	_, err := model.As[struct {
+		Spec struct{} `json:"spec"`
+	}](model.Located{Object: object, ClusterID: "east"})
+	if problem, _ := errors.AsType[model.Problem](err); problem.Object.ClusterID != "east" || problem.Field != "spec.rate" {
+		t.Errorf("an unknown field gives the error %v", err)
+	}
 	missed, _ := model.Set{}.Get(model.Key{})
 	if _, err := model.As[limit](missed); !errors.Is(err, model.ErrNotFound) {
 		t.Errorf("a missing object gives the error %v", err)

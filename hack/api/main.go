@@ -26,7 +26,7 @@ const (
 )
 
 func main() {
-	write := flag.Bool("w", false, "rewrite the record, whatever has changed")
+	write := flag.Bool("w", false, "record compatible changes")
 	flag.Parse()
 	log.SetFlags(0)
 	run := check

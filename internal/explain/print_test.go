@@ -62,13 +62,16 @@ func TestText(t *testing.T) {
 func TestTheTwoKindsOfIngressAreToldApart(t *testing.T) {
 	const file = "testdata/two-ingresses.yaml"
 	set, result := translated(t, nginx, file)
-	for host, line := range map[string]string{"plain.test": "12", "knative.test": "22"} {
+	for host, rule := range map[string]string{
+		"plain.test":   " Ingress/default/web spec.rules[0].http.paths[0] (" + file + ":12)",
+		"knative.test": " KnativeIngress/default/web spec.rules[0].http.paths[0] (" + file + ":22)",
+	} {
 		explanation, err := explain.New(result).Explain(explain.Request{URL: host})
 		if err != nil {
 			t.Fatal(err)
 		}
-		if text := (explain.Printer{Sources: explain.NewSources(set)}).Text(explanation); !strings.Contains(text, "("+file+":"+line+")") {
-			t.Errorf("%s does not cite line %s:\n%s", host, line, text)
+		if text := (explain.Printer{Sources: explain.NewSources(set)}).Text(explanation); !strings.Contains(text, rule) {
+			t.Errorf("%s does not cite%s:\n%s", host, rule, text)
 		}
 	}
 }

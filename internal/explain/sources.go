@@ -62,9 +62,11 @@ type Source struct {
 	Line        int
 }
 
-// String returns "Kind/namespace/name FIELD (FILE:LINE)".
+// String returns "Kind/namespace/name FIELD (FILE:LINE)", with the kind as routes' names have it.
 func (s Source) String() string {
-	text := strings.TrimSpace(s.Object.String() + " " + s.Field)
+	object := s.Object
+	object.Kind = hosts.KindName(object.GroupKind())
+	text := strings.TrimSpace(object.String() + " " + s.Field)
 	if s.File != "" {
 		text += fmt.Sprintf(" (%s:%d)", s.File, s.Line)
 	}

@@ -13,8 +13,8 @@ import (
 
 const ruleMark = "/rule/"
 
-// kindName tells the two kinds of Ingress apart, since one proxy serves both.
-func kindName(groupKind schema.GroupKind) string {
+// KindName returns a kind as the names of routes have it. It tells the two kinds of Ingress apart, since one proxy serves both.
+func KindName(groupKind schema.GroupKind) string {
 	if groupKind == kind.KnativeIngress {
 		return "KnativeIngress"
 	}
@@ -23,7 +23,7 @@ func kindName(groupKind schema.GroupKind) string {
 
 // OwnerName returns an object as the names of its routes have it: "KIND/NAMESPACE/NAME".
 func OwnerName(object model.Key) string {
-	return kindName(object.GroupKind()) + "/" + object.Namespace + "/" + object.Name
+	return KindName(object.GroupKind()) + "/" + object.Namespace + "/" + object.Name
 }
 
 // RulePrefix returns what the names of all an object's routes start with.
@@ -45,7 +45,7 @@ func CanaryMarkIn(name string) string {
 // RuleName returns the name of the routes that come from a rule's first match.
 // Those of its later matches end in "/match/N".
 func RuleName(object model.Key, rule, match int) string {
-	name := kindName(object.GroupKind()) + "/" + object.Namespace + "/" + object.Name + ruleMark + strconv.Itoa(rule)
+	name := KindName(object.GroupKind()) + "/" + object.Namespace + "/" + object.Name + ruleMark + strconv.Itoa(rule)
 	if match > 0 {
 		name += "/match/" + strconv.Itoa(match)
 	}
@@ -68,7 +68,7 @@ func OwnersOf(routeName string) []model.Key {
 	parts := strings.SplitN(owner, "/", 3)
 	var keys []model.Key
 	for _, groupKind := range ruleKinds() {
-		if len(parts) == 3 && kindName(groupKind) == parts[0] {
+		if len(parts) == 3 && KindName(groupKind) == parts[0] {
 			keys = append(keys, model.NewKey(groupKind, parts[1], parts[2]))
 		}
 	}

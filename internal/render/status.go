@@ -10,6 +10,7 @@ import (
 // Status is one object's status as JSON.
 type Status struct {
 	Object string          `json:"object"`
+	Group  string          `json:"group"`
 	Status json.RawMessage `json:"status"`
 }
 
@@ -25,7 +26,7 @@ func Statuses(statuses []model.Status) ([]Status, error) {
 		for _, empty := range []string{`,"lastTransitionTime":null`, `,"message":""`} {
 			encoded = bytes.ReplaceAll(encoded, []byte(empty), nil)
 		}
-		shown[i] = Status{Object: status.Object.String(), Status: encoded}
+		shown[i] = Status{Object: status.Object.String(), Group: status.Object.Group, Status: encoded}
 	}
 	return shown, nil
 }

@@ -1,4 +1,5 @@
 - object: BackendTLSPolicy/default/a-whole
+  group: gateway.networking.k8s.io
   status:
     ancestors:
       - ancestorRef:
@@ -28,6 +29,7 @@
             status: "True"
             reason: ResolvedRefs
 - object: BackendTLSPolicy/default/b-loser
+  group: gateway.networking.k8s.io
   status:
     ancestors:
       - ancestorRef:
@@ -59,6 +61,7 @@
             status: "True"
             reason: ResolvedRefs
 - object: BackendTLSPolicy/default/c-one-port
+  group: gateway.networking.k8s.io
   status:
     ancestors:
       - ancestorRef:
@@ -88,6 +91,7 @@
             status: "True"
             reason: ResolvedRefs
 - object: BackendTLSPolicy/default/d-no-port
+  group: gateway.networking.k8s.io
   status:
     ancestors:
       - ancestorRef:
@@ -119,6 +123,7 @@
             status: "True"
             reason: ResolvedRefs
 - object: Gateway/default/edge
+  group: gateway.networking.k8s.io
   status:
     conditions:
       - type: Accepted
@@ -152,6 +157,7 @@
             status: "True"
             reason: Programmed
 - object: Gateway/default/ungranted
+  group: gateway.networking.k8s.io
   status:
     conditions:
       - type: Accepted
@@ -186,6 +192,7 @@
             status: "True"
             reason: Programmed
 - object: GatewayClass/xdskit
+  group: gateway.networking.k8s.io
   status:
     conditions:
       - type: Accepted
@@ -240,6 +247,7 @@
       - name: TLSRouteModeTerminate
       - name: UDPRoute
 - object: HTTPRoute/default/vault
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:

@@ -1,4 +1,5 @@
 - object: Gateway/default/edge
+  group: gateway.networking.k8s.io
   status:
     conditions:
       - type: Accepted
@@ -32,6 +33,7 @@
             status: "True"
             reason: Programmed
 - object: HTTPRoute/default/shop
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:

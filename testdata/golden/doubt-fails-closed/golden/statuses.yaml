@@ -1,4 +1,5 @@
 - object: BackendTLSPolicy/default/secure
+  group: gateway.networking.k8s.io
   status:
     ancestors:
       - ancestorRef:
@@ -15,6 +16,7 @@
             status: "True"
             reason: ResolvedRefs
 - object: Gateway/default/edge
+  group: gateway.networking.k8s.io
   status:
     conditions:
       - type: Accepted
@@ -73,6 +75,7 @@
             reason: Invalid
             message: a field that may ask for client certificates cannot be read
 - object: GatewayClass/xdskit
+  group: gateway.networking.k8s.io
   status:
     conditions:
       - type: Accepted
@@ -128,6 +131,7 @@
       - name: TLSRouteModeTerminate
       - name: UDPRoute
 - object: HTTPRoute/default/backends
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:
@@ -144,6 +148,7 @@
             reason: BackendNotFound
             message: 'spec.rules[1].backendRefs[0]: Service/default/web has no port 81; use 80'
 - object: HTTPRoute/default/mistyped-filters
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:
@@ -160,6 +165,7 @@
             status: "True"
             reason: ResolvedRefs
 - object: HTTPRoute/default/old-policy
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:
@@ -175,6 +181,7 @@
             status: "True"
             reason: ResolvedRefs
 - object: HTTPRoute/default/only-backend-has-a-bad-filter
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:
@@ -191,6 +198,7 @@
             status: "True"
             reason: ResolvedRefs
 - object: HTTPRoute/default/unknown-in-spec
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:

@@ -1,4 +1,5 @@
 - object: GRPCRoute/default/anchors
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:
@@ -19,6 +20,7 @@
             reason: UnsupportedValue
             message: 'Dropped Rule: spec.rules[0].matches[0].method.service: always matches the whole name; remove any ^ or $ within it, and end each \Q; spec.rules[0].matches[1].method.method: always matches the whole name; remove any ^ or $ within it, and end each \Q; spec.rules[0].matches[2].method.service: is not an RE2 regular expression: unexpected ): "a)|(b"'
 - object: Gateway/default/edge
+  group: gateway.networking.k8s.io
   status:
     conditions:
       - type: Accepted
@@ -72,6 +74,7 @@
             status: "True"
             reason: Programmed
 - object: HTTPRoute/default/filters
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:

@@ -1,4 +1,5 @@
 - object: Gateway/default/edge
+  group: gateway.networking.k8s.io
   status:
     conditions:
       - type: Accepted
@@ -83,6 +84,7 @@
             reason: Invalid
             message: Secret/default/missing is not found; add it, or correct the name
 - object: HTTPRoute/default/shop
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:

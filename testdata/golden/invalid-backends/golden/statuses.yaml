@@ -1,4 +1,5 @@
 - object: Gateway/default/edge
+  group: gateway.networking.k8s.io
   status:
     conditions:
       - type: Accepted
@@ -32,6 +33,7 @@
             status: "True"
             reason: Programmed
 - object: HTTPRoute/default/external-name
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:
@@ -48,6 +50,7 @@
             reason: InvalidKind
             message: 'spec.rules[0].backendRefs[0]: Service/default/alias has the type ExternalName; to allow that, set the option backends.allowExternalName'
 - object: HTTPRoute/default/foreign-kind
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:
@@ -64,6 +67,7 @@
             reason: InvalidKind
             message: 'spec.rules[0].backendRefs[0]: backends of kind Bucket.example.com are not supported; name a Service'
 - object: HTTPRoute/default/needs-tls
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:
@@ -80,6 +84,7 @@
             reason: UnsupportedProtocol
             message: 'spec.rules[0].backendRefs[0]: port 443 of Service/default/secure has an appProtocol with TLS; add a BackendTLSPolicy for it, or use a port without TLS'
 - object: HTTPRoute/default/no-port
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:
@@ -96,6 +101,7 @@
             reason: BackendNotFound
             message: 'spec.rules[0].backendRefs[0]: Service/default/web has no port 81; use 80'
 - object: HTTPRoute/default/no-service
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:

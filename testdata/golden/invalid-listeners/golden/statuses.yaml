@@ -1,4 +1,5 @@
 - object: Gateway/default/edge
+  group: gateway.networking.k8s.io
   status:
     conditions:
       - type: Accepted
@@ -210,6 +211,7 @@
             reason: Invalid
             message: kind ConfigMap cannot supply a certificate; name a Secret
 - object: Gateway/default/none-valid
+  group: gateway.networking.k8s.io
   status:
     conditions:
       - type: Accepted

@@ -1,4 +1,5 @@
 - object: Gateway/default/edge
+  group: gateway.networking.k8s.io
   status:
     conditions:
       - type: Accepted
@@ -32,6 +33,7 @@
             status: "True"
             reason: Programmed
 - object: HTTPRoute/default/bad-hostname
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:
@@ -48,6 +50,7 @@
             status: "True"
             reason: ResolvedRefs
 - object: HTTPRoute/default/partly-invalid
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:
@@ -67,6 +70,7 @@
             reason: UnsupportedValue
             message: 'Dropped Rule: spec.rules[0].matches[0].path.value: is not an RE2 regular expression: missing closing ): "/("; spec.rules[1].filters[0].requestHeaderModifier.set[0].name: the Host header cannot be edited as a header; rewrite the hostname instead; spec.rules[2].timeouts.request: "1.5s" is not a duration; write whole numbers with h, m, s or ms, such as 1m30s; spec.rules[3].filters: a prefix can be replaced only with a prefix match'
 - object: HTTPRoute/default/wholly-invalid
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:

@@ -1,4 +1,5 @@
 - object: Gateway/default/edge
+  group: gateway.networking.k8s.io
   status:
     conditions:
       - type: Accepted
@@ -72,6 +73,7 @@
             status: "True"
             reason: Programmed
 - object: HTTPRoute/default/all-apps
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:
@@ -88,6 +90,7 @@
             status: "True"
             reason: ResolvedRefs
 - object: HTTPRoute/default/cart
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:
@@ -104,6 +107,7 @@
             status: "True"
             reason: ResolvedRefs
 - object: HTTPRoute/default/fallback
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:
@@ -120,6 +124,7 @@
             status: "True"
             reason: ResolvedRefs
 - object: HTTPRoute/default/partly-shadowed
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:

@@ -1,4 +1,5 @@
 - object: Gateway/default/edge
+  group: gateway.networking.k8s.io
   status:
     conditions:
       - type: Accepted
@@ -33,6 +34,7 @@
             reason: Programmed
     attachedListenerSets: 1
 - object: GatewayClass/xdskit
+  group: gateway.networking.k8s.io
   status:
     conditions:
       - type: Accepted
@@ -87,6 +89,7 @@
       - name: TLSRouteModeTerminate
       - name: UDPRoute
 - object: HTTPRoute/default/team
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:
@@ -130,6 +133,7 @@
             status: "True"
             reason: ResolvedRefs
 - object: ListenerSet/default/newer
+  group: gateway.networking.k8s.io
   status:
     conditions:
       - type: Accepted
@@ -186,6 +190,7 @@
             reason: ProtocolConflict
             message: port 80 has listeners of protocols that cannot share it, such as HTTP and HTTPS, so this one does not serve; move one kind to another port
 - object: ListenerSet/default/older
+  group: gateway.networking.k8s.io
   status:
     conditions:
       - type: Accepted
@@ -240,6 +245,7 @@
             reason: HostnameConflict
             message: another listener has port 80 and the same hostname, so this one does not serve; change or remove one
 - object: ListenerSet/other/outsider
+  group: gateway.networking.k8s.io
   status:
     conditions:
       - type: Accepted

@@ -1,4 +1,5 @@
 - object: Gateway/default/edge
+  group: gateway.networking.k8s.io
   status:
     conditions:
       - type: Accepted
@@ -39,6 +40,7 @@
             observedGeneration: 3
             reason: Programmed
 - object: GatewayClass/xdskit
+  group: gateway.networking.k8s.io
   status:
     conditions:
       - type: Accepted
@@ -93,6 +95,7 @@
       - name: TLSRouteModeTerminate
       - name: UDPRoute
 - object: HTTPRoute/default/a-young
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:
@@ -108,6 +111,7 @@
             status: "True"
             reason: ResolvedRefs
 - object: HTTPRoute/default/b-young
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:
@@ -123,6 +127,7 @@
             status: "True"
             reason: ResolvedRefs
 - object: HTTPRoute/default/least-specific-first
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:
@@ -140,6 +145,7 @@
             observedGeneration: 2
             reason: ResolvedRefs
 - object: HTTPRoute/default/z-old
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:

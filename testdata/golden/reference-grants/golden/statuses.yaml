@@ -1,4 +1,5 @@
 - object: Gateway/default/edge
+  group: gateway.networking.k8s.io
   status:
     conditions:
       - type: Accepted
@@ -55,6 +56,7 @@
             reason: Invalid
             message: Secret/certs/private-cert is in another namespace; add a ReferenceGrant there for kind Gateway from namespace default
 - object: HTTPRoute/default/granted
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:
@@ -70,6 +72,7 @@
             status: "True"
             reason: ResolvedRefs
 - object: HTTPRoute/default/refused
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:

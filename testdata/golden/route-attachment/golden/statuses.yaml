@@ -1,4 +1,5 @@
 - object: Gateway/default/edge
+  group: gateway.networking.k8s.io
   status:
     conditions:
       - type: Accepted
@@ -90,6 +91,7 @@
             status: "True"
             reason: Programmed
 - object: HTTPRoute/default/local
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:
@@ -106,6 +108,7 @@
             status: "True"
             reason: ResolvedRefs
 - object: HTTPRoute/default/refused
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:
@@ -166,6 +169,7 @@
             status: "True"
             reason: ResolvedRefs
 - object: HTTPRoute/private/unlabelled
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:
@@ -198,6 +202,7 @@
             status: "True"
             reason: ResolvedRefs
 - object: HTTPRoute/public/labelled
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:

@@ -1,4 +1,5 @@
 - object: Gateway/default/edge
+  group: gateway.networking.k8s.io
   status:
     conditions:
       - type: Accepted
@@ -87,6 +88,7 @@
             status: "True"
             reason: Programmed
 - object: GatewayClass/xdskit
+  group: gateway.networking.k8s.io
   status:
     conditions:
       - type: Accepted
@@ -141,6 +143,7 @@
       - name: TLSRouteModeTerminate
       - name: UDPRoute
 - object: TCPRoute/default/dns
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:
@@ -174,6 +177,7 @@
             status: "True"
             reason: ResolvedRefs
 - object: TLSRoute/default/dns
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:
@@ -189,6 +193,7 @@
             status: "True"
             reason: ResolvedRefs
 - object: TLSRoute/default/mistyped
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:
@@ -205,6 +210,7 @@
             status: "True"
             reason: ResolvedRefs
 - object: UDPRoute/default/dns
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:

@@ -1,4 +1,5 @@
 - object: Gateway/default/edge
+  group: gateway.networking.k8s.io
   status:
     conditions:
       - type: Accepted
@@ -55,6 +56,7 @@
             reason: Invalid
             message: is not a known field; did you mean hostname?
 - object: HTTPRoute/default/shop
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:
@@ -76,6 +78,7 @@
             reason: UnsupportedValue
             message: 'Dropped Rule: spec.rules[0].filtres: is not a known field; did you mean filters?; spec.rules[1].matches[0].header: is not a known field; did you mean headers?; spec.rules[2].match: is not a known field; did you mean matches?'
 - object: HTTPRoute/default/typo
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:

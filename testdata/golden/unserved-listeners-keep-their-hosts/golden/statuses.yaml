@@ -1,4 +1,5 @@
 - object: Gateway/default/edge
+  group: gateway.networking.k8s.io
   status:
     conditions:
       - type: Accepted
@@ -117,6 +118,7 @@
             status: "True"
             reason: Programmed
 - object: HTTPRoute/default/all
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:

@@ -1,4 +1,5 @@
 - object: Gateway/default/edge
+  group: gateway.networking.k8s.io
   status:
     conditions:
       - type: Accepted
@@ -57,6 +58,7 @@
             reason: Invalid
             message: ConfigMap/default/ca is not found; add it, or correct the name
 - object: HTTPRoute/default/shop
+  group: gateway.networking.k8s.io
   status:
     parents:
       - parentRef:
