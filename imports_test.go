@@ -11,7 +11,7 @@ const module = "github.com/xdskit/xdskit/"
 
 // layers lists the packages from the bottom. Each may import only earlier layers.
 var layers = [][]string{
-	{"internal/parallel", "internal/trie", "internal/memo", "internal/check", "internal/api"},
+	{"internal/parallel", "internal/trie", "internal/memo", "internal/check", "internal/api", "internal/weight"},
 	{"internal/wire", "internal/kind"},
 	{"internal/tlscontext", "internal/srds"},
 	{"endpoint"},

@@ -2,7 +2,6 @@ package listener
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	tcpproxyv3 "github.com/envoyproxy/go-control-plane/envoy/extensions/filters/network/tcp_proxy/v3"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/xdskit/xdskit/cluster"
 	"github.com/xdskit/xdskit/internal/check"
+	"github.com/xdskit/xdskit/internal/weight"
 	"github.com/xdskit/xdskit/internal/wire"
 )
 
@@ -48,16 +48,9 @@ func (f Forward) Validate() error {
 
 func (b Backend) name() cluster.Name { return cmp.Or(b.Cluster, cluster.Named(wire.UnresolvedCluster)) }
 
-// withShares returns the backends that get traffic, each with a weight above zero.
-func withShares(backends []Backend) []Backend {
-	if weighted := slices.DeleteFunc(slices.Clone(backends), func(b Backend) bool { return b.Weight == 0 }); len(weighted) > 0 {
-		return weighted
-	}
-	equal := slices.Clone(backends)
-	for i := range equal {
-		equal[i].Weight = 1
-	}
-	return equal
+// activeBackends returns those that get traffic, each with a weight.
+func activeBackends(backends []Backend) []Backend {
+	return weight.Active(backends, func(b *Backend) *uint32 { return &b.Weight })
 }
 
 func (f Forward) build() *tcpproxyv3.TcpProxy {
@@ -68,7 +61,7 @@ func (f Forward) build() *tcpproxyv3.TcpProxy {
 	if f.HashClientAddress {
 		built.HashPolicy = []*typev3.HashPolicy{{PolicySpecifier: &typev3.HashPolicy_SourceIp_{SourceIp: &typev3.HashPolicy_SourceIp{}}}}
 	}
-	backends := withShares(f.Backends)
+	backends := activeBackends(f.Backends)
 	if len(backends) == 1 {
 		built.ClusterSpecifier = &tcpproxyv3.TcpProxy_Cluster{Cluster: backends[0].name().String()}
 		return built

@@ -46,7 +46,7 @@ func (s UDPSpec) Validate() error {
 func BuildUDP(s UDPSpec) *listenerv3.Listener {
 	address := buildAddress(cmp.Or(s.Address, netip.IPv4Unspecified()), s.Port)
 	address.GetSocketAddress().Protocol, address.GetSocketAddress().Ipv4Compat = corev3.SocketAddress_UDP, s.DualStack
-	proxy := &udpproxyv3.UdpProxyConfig{StatPrefix: "udp", RouteSpecifier: &udpproxyv3.UdpProxyConfig_Matcher{Matcher: splitClients(withShares(s.Backends))}}
+	proxy := &udpproxyv3.UdpProxyConfig{StatPrefix: "udp", RouteSpecifier: &udpproxyv3.UdpProxyConfig_Matcher{Matcher: splitClients(activeBackends(s.Backends))}}
 	return &listenerv3.Listener{
 		Name:    s.Name,
 		Address: address,

@@ -8,23 +8,13 @@ import (
 	"google.golang.org/protobuf/types/known/wrapperspb"
 
 	"github.com/xdskit/xdskit/cluster"
+	"github.com/xdskit/xdskit/internal/weight"
 	"github.com/xdskit/xdskit/internal/wire"
 )
 
 // activeBackends returns the backends that get requests, each with a weight.
 func (s Spec) activeBackends() []Backend {
-	unweighted := func(b Backend) bool { return b.Weight == 0 }
-	if !slices.ContainsFunc(s.Backends, unweighted) {
-		return s.Backends
-	}
-	if weighted := slices.DeleteFunc(slices.Clone(s.Backends), unweighted); len(weighted) > 0 {
-		return weighted
-	}
-	equal := slices.Clone(s.Backends)
-	for i := range equal {
-		equal[i].Weight = 1
-	}
-	return equal
+	return weight.Active(s.Backends, func(b *Backend) *uint32 { return &b.Weight })
 }
 
 func (b Backend) resolved() bool { return b.Cluster != cluster.Name{} }
