@@ -38,9 +38,6 @@ linters:
     rules:
       - linters: [lll]
         path: _test\.go$
-      # Each has one line that is yet to be shortened.
-      - linters: [lll]
-        path: ^internal/engine/(gateway|listeners|streams)\.go$
 
 issues:
   max-issues-per-linter: 0

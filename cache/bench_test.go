@@ -217,7 +217,7 @@ func BenchmarkEndpointChange(b *testing.B) {
 func BenchmarkSecondProxy(b *testing.B) {
 	forEachWorkload(b, func(b *testing.B, shape workload.Shape, apps int) {
 		s := startFor(b, shape.Proxy(), workload.Objects(shape, apps))
-		s.proxy.Labels, s.held = "pod=second", s.held[:0]
+		s.proxy.Labels = "pod=second"
 		for b.Loop() {
 			s.fetchAll(b)
 		}

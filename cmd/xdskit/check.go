@@ -14,11 +14,8 @@ import (
 	"github.com/xdskit/xdskit/translate"
 )
 
-// The values of --fail-on, and the effects that they stand for, from the mildest.
-var (
-	effectNames = []string{"ignored", "approximated", "dropped", "error", "never"}
-	effects     = []model.Effect{model.Ignored, model.Approximated, model.Dropped, model.AnswersError}
-)
+// effectNames are the values of --fail-on, from the mildest. No problem has the last.
+var effectNames = []string{string(model.Ignored), string(model.Approximated), string(model.Dropped), string(model.AnswersError), "never"}
 
 type checkCommand struct {
 	subjectFlags
@@ -63,7 +60,7 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	threshold := slices.Index(effectNames, c.failOn)
-	if slices.ContainsFunc(found.Problems, func(p model.Problem) bool { return slices.Index(effects, p.Effect) >= threshold }) {
+	if slices.ContainsFunc(found.Problems, func(p model.Problem) bool { return slices.Index(effectNames, string(p.Effect)) >= threshold }) {
 		return errFound
 	}
 	return nil

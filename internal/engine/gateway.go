@@ -111,7 +111,8 @@ func undescribed(gateway model.Proxy) model.Problem {
 		return problem
 	}
 	if gateway.Namespace == "" {
-		problem.Message = fmt.Sprintf("no Listener has the gateway %q, so its proxy serves nothing; add one, or give the proxy the namespace of a Gateway", gateway.Name)
+		problem.Message = fmt.Sprintf("no Listener has the gateway %q, so its proxy serves nothing; "+
+			"add one, or give the proxy the namespace of a Gateway", gateway.Name)
 		return problem
 	}
 	groupKind := kind.Gateway

@@ -77,7 +77,10 @@ func (e *Engine) bindAddress(proxy model.Proxy) netip.Addr {
 
 // chainOf returns a chain with a listener's TLS, which as yet closes its connections.
 func (e *Engine) chainOf(member hosts.Listener, name, serverName string) listener.Chain {
-	chain := listener.Chain{Name: name, Secrets: member.Secrets, TLS: ptr.Deref(member.TLS, e.options.Listeners.TLS), Clients: member.Clients, Headers: member.Headers}
+	chain := listener.Chain{
+		Name: name, Secrets: member.Secrets, TLS: ptr.Deref(member.TLS, e.options.Listeners.TLS),
+		Clients: member.Clients, Headers: member.Headers,
+	}
 	if serverName != hosts.Any {
 		chain.ServerName = serverName
 	}

@@ -119,7 +119,8 @@ func (e *Engine) streamChains(run *memo.Run, key portKey, members []hosts.Listen
 			chains, winners[stream.serverName] = append(chains, stream.chain), stream.owner
 			e.keepSecrets(run, key.layer, e.chainOf(member, "", ""))
 		case winner.Key.Namespace != stream.owner.Key.Namespace || winner.Key.Name != stream.owner.Key.Name:
-			refusal := report.Refuse(model.Conflict, "%s has the connections for %s on port %d too, and wins them; remove one", winner.Key, stream.serverName, key.number)
+			refusal := report.Refuse(model.Conflict,
+				"%s has the connections for %s on port %d too, and wins them; remove one", winner.Key, stream.serverName, key.number)
 			e.report(run, key.layer, subject{}, report.Place{Object: stream.owner.Key}.Problem(model.Dropped, refusal))
 		}
 	}
